@@ -1,0 +1,48 @@
+"""Settings for every test, and the check of each notebook's exhibits after nbval has run it."""
+
+import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import matplotlib.pyplot as plt
+import pytest
+from hypothesis import settings
+
+from tests.exhibits import check_exhibits
+
+FIGURES = Path(__file__).parent / "figures"
+
+plt.switch_backend("agg")
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=80)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def close_figures():
+    yield
+    plt.close("all")
+
+
+def pytest_configure(config):
+    # The notebooks' kernels inherit the environment.
+    scratch = TemporaryDirectory()
+    config.add_cleanup(scratch.cleanup)
+    os.environ.update(RSUTILS_FIGURES=scratch.name, RSUTILS_QUIET="1")
+    os.environ.pop("RSUTILS_PROTOCOL", None)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    report = yield
+    if collector.path.suffix == ".ipynb" and report.passed:
+        report.result.append(Exhibits.from_parent(collector, name="exhibits"))
+    return report
+
+
+class Exhibits(pytest.Item):
+    def runtest(self):
+        name = self.path.stem
+        check_exhibits(Path(os.environ["RSUTILS_FIGURES"], name), FIGURES / name)
+
+    def reportinfo(self):
+        return self.path, 0, f"exhibits of {self.path.name}"

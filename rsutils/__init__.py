@@ -1,0 +1,32 @@
+"""Rough sets for the notebooks of this project, and for tables of your own.
+
+Examples
+--------
+>>> import rsutils as rs
+>>> rs.load_dataset("wine")
+DecisionTable(178 objects, 13 numeric and 0 categorical attributes, 3 classes of 'class', ...)
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from rsutils.rough.selection import Selection
+from rsutils.tables import DecisionTable, list_datasets, load_dataset, load_example
+
+if TYPE_CHECKING:
+    from rsutils.study.ranks import compare
+
+__all__ = ["DecisionTable", "Selection", "compare", "list_datasets", "load_dataset", "load_example"]
+
+# Imported on first use: their libraries take seconds to load.
+_LAZY = {"compare": "rsutils.study.ranks"}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _LAZY:
+        return getattr(import_module(_LAZY[name]), name)
+    raise AttributeError(f"module 'rsutils' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_LAZY})

@@ -1,0 +1,214 @@
+"""The paper's definitions, from tolerance classes to reducts, by attribute name."""
+
+from collections.abc import Hashable, Iterable
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from rsutils._checks import check_choice
+from rsutils.papers.semi_supervised.distance import Parts, split
+from rsutils.rough import measures as rough
+from rsutils.tables import Attributes, DecisionTable, check_table
+
+MAX_LISTED = 5_000  # objects whose tolerance classes are listed: the answer is quadratic
+
+LABELLED_MEASURES = {
+    "dependency": rough.dependency,
+    "discernible pairs": rough.discernible_pairs,
+    "entropy": rough.tolerance_entropy,
+    "joint entropy": rough.joint_tolerance_entropy,
+    "conditional entropy": rough.conditional_tolerance_entropy,
+    "information amount": rough.information_amount,
+    "joint amount": rough.joint_information_amount,
+    "conditional amount": rough.conditional_information_amount,
+}
+IMPORTANCES = {
+    1: "dependency",
+    2: "discernible pairs",
+    3: "conditional entropy",
+    4: "conditional amount",
+}
+
+
+def tolerance_classes(
+    table: DecisionTable, attributes: Attributes, theta: float
+) -> dict[Hashable, list[Hashable]]:
+    """List the objects within `theta` of each labelled object on every attribute (Def. 3.10).
+
+    Parameters
+    ----------
+    table : DecisionTable
+        With at most 5,000 labelled objects, which have distinct index labels.
+    attributes : list of str
+    theta : float
+        From 0 to 1: the largest distance at which two values count as alike.
+
+    Examples
+    --------
+    >>> from rsutils import load_example
+    >>> tolerance_classes(load_example("semi_supervised_table2"), ["a1"], theta=0.5)["u5"]
+    ['u5', 'u6']
+    """
+    objects = check_table(table).labelled
+    if len(objects) > MAX_LISTED:
+        raise ValueError(
+            f"Tolerance classes are listed for at most {MAX_LISTED:,} labelled objects, not "
+            f"{len(objects):,}. Use table.sample(), or measures(), which has no such limit."
+        )
+    if objects.has_duplicates:
+        raise ValueError("Some objects share an index label. Use frame.reset_index(drop=True).")
+    related = _under(table, attributes, theta).labelled.matrix()
+    return {name: objects[row].tolist() for name, row in zip(objects, related, strict=True)}
+
+
+def positive_region(table: DecisionTable, attributes: Attributes, theta: float) -> pd.Index:
+    """Return the labelled objects whose tolerance class has a single label (Def. 3.10).
+
+    Examples
+    --------
+    >>> from rsutils import load_example
+    >>> positive_region(load_example("semi_supervised_table2"), ["a1"], theta=0.5).tolist()
+    ['u5', 'u6']
+    """
+    pure = _under(table, attributes, theta).labelled.counts().pure
+    return table.labelled[pure]
+
+
+def measures(table: DecisionTable, attributes: Attributes, theta: float) -> pd.Series:
+    """Return every measure of Sections 3 and 4 for one subset.
+
+    "indiscernible pairs" is taken over the unlabelled objects, the rest over the labelled ones.
+
+    Examples
+    --------
+    >>> from rsutils import load_example
+    >>> measures(load_example("semi_supervised_table2"), ["a1"], theta=0.5).round(4)
+    dependency              0.2857
+    discernible pairs      20.0000
+    entropy                 2.7664
+    joint entropy           6.2341
+    conditional entropy     3.4677
+    information amount      1.4286
+    joint amount            2.6531
+    conditional amount      1.2245
+    indiscernible pairs     4.0000
+    dtype: float64
+    """
+    return pd.Series(_measure(_under(table, attributes, theta), ()))
+
+
+def importance(table: DecisionTable, attributes: Attributes, kind: int, theta: float) -> float:
+    """Return how much of what all attributes can tell is told by a subset, from 0 to 1.
+
+    Parameters
+    ----------
+    table : DecisionTable
+    attributes : list of str
+    kind : {1, 2, 3, 4}
+        What is measured on the labelled objects: dependency (Def. 4.3), discernible pairs
+        (Def. 4.6), conditional entropy (Def. 4.16) or conditional information amount (Def. 4.26).
+        The unlabelled objects always contribute their indiscernible pairs.
+    theta : float
+        From 0 to 1: the largest distance at which two values count as alike.
+
+    Examples
+    --------
+    >>> from rsutils import load_example
+    >>> round(importance(load_example("semi_supervised_table2"), ["a1"], kind=3, theta=0.5), 4)
+    0.6551
+    """
+    check_choice("kind", kind, IMPORTANCES)
+    parts = split(table, theta)
+    subset = _measure(parts, table.positions(attributes))
+    return float(_importance(table, kind, subset, _measure(parts, range(len(table.attributes)))))
+
+
+def importance_curves(table: DecisionTable, theta: float) -> pd.DataFrame:
+    """Return the four importances of the first 1, 2, ... attributes (Section 5.1).
+
+    Examples
+    --------
+    >>> from rsutils import load_example
+    >>> importance_curves(load_example("semi_supervised_table2"), theta=0.5).round(2)
+                imp1  imp2  imp3  imp4
+    attributes
+    1           0.74  0.82  0.66  0.53
+    2           0.74  0.82  0.66  0.53
+    3           1.00  1.00  1.00  1.00
+    """
+    parts = split(table, theta)
+    sizes = pd.RangeIndex(1, len(table.attributes) + 1, name="attributes")
+    rows = [_measure(parts, range(size)) for size in sizes]
+    curves = {
+        f"imp{kind}": [float(_importance(table, kind, row, rows[-1])) for row in rows]
+        for kind in IMPORTANCES
+    }
+    return pd.DataFrame(curves, sizes)
+
+
+def is_coordinate(table: DecisionTable, attributes: Attributes, theta: float) -> bool:
+    """Say whether a subset keeps the positive region and the unlabelled pairs apart (Def. 6.1).
+
+    Examples
+    --------
+    >>> from rsutils import load_example
+    >>> is_coordinate(load_example("semi_supervised_table2"), ["a1", "a3"], theta=0.5)
+    True
+    """
+    parts = split(table, theta)
+    return _kept(parts, table.positions(attributes)) == _kept(parts, range(len(table.attributes)))
+
+
+def is_reduct(table: DecisionTable, attributes: Attributes, theta: float) -> bool:
+    """Say whether a subset is coordinate and has no attribute to spare (Def. 6.2).
+
+    Examples
+    --------
+    >>> from rsutils import load_example
+    >>> is_reduct(load_example("semi_supervised_table2"), ["a1", "a2", "a3"], theta=0.5)
+    False
+    """
+    parts = split(table, theta)
+    subset, goal = set(table.positions(attributes)), _kept(parts, range(len(table.attributes)))
+    return _kept(parts, subset) == goal and all(_kept(parts, subset - {a}) != goal for a in subset)
+
+
+def blend(table: DecisionTable, labelled: ArrayLike, unlabelled: ArrayLike) -> NDArray:
+    """Weigh a score on each part of the table by that part's share of the objects."""
+    missing_rate = np.count_nonzero(table.labels < 0) / len(table)
+    return np.multiply(1 - missing_rate, labelled) + np.multiply(missing_rate, unlabelled)
+
+
+def ratio(smaller: ArrayLike, larger: ArrayLike) -> NDArray:
+    """Divide, taking 0/0 as 1: a subset loses nothing where there was nothing to keep."""
+    shape = np.broadcast(smaller, larger).shape
+    return np.divide(smaller, larger, out=np.ones(shape), where=np.not_equal(larger, 0))
+
+
+def _under(table: DecisionTable, attributes: Attributes, theta: float) -> Parts:
+    columns = check_table(table).positions(attributes)
+    return Parts(*(part.refine(range(len(columns))) for part in split(table, theta, columns)))
+
+
+def _measure(parts: Parts, columns: Iterable[int]) -> dict[str, float]:
+    labelled, unlabelled = (part.refine(columns).counts() for part in parts)
+    values = {name: float(measure(labelled)) for name, measure in LABELLED_MEASURES.items()}
+    return values | {"indiscernible pairs": float(rough.indiscernible_pairs(unlabelled))}
+
+
+def _kept(parts: Parts, columns: Iterable[int]) -> tuple[float, float]:
+    """Both sets only shrink or grow with the subset, so equal sizes mean equal sets."""
+    values = _measure(parts, columns)
+    return values["dependency"], values["indiscernible pairs"]
+
+
+def _importance(
+    table: DecisionTable, kind: int, subset: dict[str, float], everything: dict[str, float]
+) -> NDArray:
+    # Each measure is monotone, so the paper's ratio is always the smaller over the larger.
+    labelled, unlabelled = (
+        ratio(*sorted([subset[name], everything[name]]))
+        for name in (IMPORTANCES[kind], "indiscernible pairs")
+    )
+    return blend(table, labelled, unlabelled)

@@ -1,0 +1,111 @@
+"""T3I, the paper's Algorithm 1."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Literal
+
+from numpy.typing import ArrayLike, NDArray
+
+from rsutils._checks import check_choice, check_share
+from rsutils.papers.semi_supervised.definitions import blend, ratio
+from rsutils.papers.semi_supervised.distance import Parts, split
+from rsutils.rough.measures import conditional_tolerance_entropy, dependency, indiscernible_pairs
+from rsutils.rough.search import TIE, Scores, Step, greedy_search, one_pass
+from rsutils.rough.selection import Selection
+from rsutils.tables import DecisionTable
+
+BLIND = {
+    "paper": "The table is consistent at this theta, so the type 3 importance ignores the labels "
+    "until a subset is consistent too. mode='entropy' ranks by the labels instead.",
+    "entropy": "The table is consistent at this theta, so attributes were ranked by entropy.",
+}
+
+
+def t3i(
+    table: DecisionTable,
+    theta: float = 0.1,
+    *,
+    mode: Literal["paper", "entropy"] = "paper",
+    tolerance: float = 0.0,
+    prune: bool = False,
+) -> Selection:
+    """Select attributes greedily by their type 3 importance, from partly labelled data.
+
+    The algorithm's box is missing from our copy of the paper, so the stopping test (the
+    importance reaches 1) and the tie rule (lower entropy, then the first column) are ours.
+    The result is coordinate, but without `prune` it need not be minimal. The distance reads the
+    labels: to estimate accuracy, select inside each training fold.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        With at most 250,000 labelled and as many unlabelled objects.
+    theta : float, default 0.1
+        From 0 to 1: the largest distance at which two values count as alike. Larger values keep
+        more attributes. The default is ours.
+    mode : {"paper", "entropy"}, default "paper"
+        On a consistent table the importance is blind to the labels of every inconsistent subset.
+        There, and only there, our "entropy" mode ranks by the labelled objects' entropy first.
+    tolerance : float, default 0
+        Stop at an importance of ``1 - tolerance``.
+    prune : bool, default False
+        Afterwards drop, in pick order, each attribute that the rest suffice without.
+
+    Returns
+    -------
+    Selection
+
+    Examples
+    --------
+    >>> from rsutils import load_example
+    >>> t3i(load_example("semi_supervised_table2"), theta=0.5)
+    Selected 2: a1, a3.
+    Stopped because the type 3 importance reached 1.
+    Dependency kept: 0.4286.
+    """
+    check_choice("mode", mode, BLIND)
+    check_share("tolerance", tolerance)
+    parts = split(table, theta)
+
+    def uncertainty(columns: list[int] | range) -> tuple[NDArray, NDArray]:
+        labelled, unlabelled = (part.refine(columns).counts() for part in parts)
+        return conditional_tolerance_entropy(labelled), indiscernible_pairs(unlabelled)
+
+    least_entropy, fewest_pairs = uncertainty(range(len(table.attributes)))
+    consistent, goal = least_entropy == 0, 1 - tolerance
+
+    def importance(entropy: ArrayLike, pairs: ArrayLike) -> NDArray:
+        return blend(table, ratio(least_entropy, entropy), ratio(fewest_pairs, pairs))
+
+    def score(state: Parts, candidates: list[int]) -> Scores:
+        entropy = state.labelled.try_each(candidates, conditional_tolerance_entropy)
+        pairs = state.unlabelled.try_each(candidates, indiscernible_pairs)
+        imp = importance(entropy, pairs)
+        return {"importance": imp, "entropy": entropy, "unlabelled pairs": pairs}
+
+    def rank(scores: Scores) -> list[NDArray]:
+        if consistent and mode == "entropy":
+            return [-scores["entropy"], -scores["unlabelled pairs"]]
+        return [scores["importance"], -scores["entropy"]]
+
+    def done(_: Parts, step: Step) -> str | None:
+        reached = step["importance"] >= goal - TIE
+        return f"the type 3 importance reached {goal:g}" if reached else None
+
+    def spare(chosen: list[int]) -> Iterator[int]:
+        return one_pass(
+            chosen, lambda rest: bool(rest and importance(*uncertainty(rest)) >= goal - TIE)
+        )
+
+    found = greedy_search(
+        table.attributes, parts, _add, score, rank=rank, done=done, prune=spare if prune else None
+    )
+    kept = dependency(parts.labelled.refine(table.positions(found)).counts())
+    blind = consistent and len(table.classes) > 1 and (mode == "entropy" or fewest_pairs > 0)
+    return replace(found, dependency=float(kept), notes=(BLIND[mode],) if blind else ())
+
+
+def _add(parts: Parts, attribute: int) -> Parts:
+    """Refine both parts, and let go of the objects that can no longer move their measure."""
+    labelled, unlabelled = (part.refine([attribute]) for part in parts)
+    return Parts(labelled.impure(), unlabelled.only(unlabelled.counts().sizes > 1))

@@ -1,0 +1,22 @@
+"""Drawing, by subject. Each function draws and returns; the caller shows or saves."""
+
+from rsutils.plots.diagrams import flow_chart
+from rsutils.plots.experiments import dots, panels, roc_curves, search_path
+from rsutils.plots.granules import matrices, neighbour_graph, scatter_with_boxes
+from rsutils.plots.ranks import control_diagram, nemenyi_diagram, nemenyi_diagrams
+from rsutils.plots.style import use_style
+
+__all__ = [
+    "control_diagram",
+    "dots",
+    "flow_chart",
+    "matrices",
+    "neighbour_graph",
+    "nemenyi_diagram",
+    "nemenyi_diagrams",
+    "panels",
+    "roc_curves",
+    "scatter_with_boxes",
+    "search_path",
+    "use_style",
+]

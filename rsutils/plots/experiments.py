@@ -1,0 +1,112 @@
+"""The results of experiments, drawn from tidy frames."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
+
+from rsutils._checks import check_choice
+from rsutils.plots.style import BLUE, GREY, MARKERS, axes, literal, palette
+
+
+def panels(
+    results: pd.DataFrame, x: str, y: str, hue: str, panel: str = "data", **options: Any
+) -> sns.FacetGrid:
+    """Draw one small line plot for each value of `panel`, with one legend above them all.
+
+    Further options go to ``seaborn.relplot``.
+
+    Examples
+    --------
+    >>> results = pd.DataFrame({"data": "wine", "k": [1, 3], "score": [0.8, 0.9], "method": "a"})
+    >>> panels(results, "k", "score", "method").axes[0].get_title()
+    'wine'
+    """
+    results = _literally(results, [hue, panel])
+    defaults = {
+        "col_wrap": min(4, results[panel].nunique()),
+        "height": 1.95,
+        "aspect": 1.3,
+        "palette": palette(results[hue]),
+        "errorbar": None,
+        "facet_kws": {"sharex": False, "sharey": False},
+    }
+    grid = sns.relplot(results, x=x, y=y, hue=hue, col=panel, kind="line", **defaults | options)
+    grid.set_titles("{col_name}")
+    entries = len(grid.legend.get_texts())
+    sns.move_legend(grid, "lower center", bbox_to_anchor=(0.5, 0.99), ncol=entries, title=None)
+    grid.figure.tight_layout()
+    return grid
+
+
+def roc_curves(results: pd.DataFrame, hue: str = "method") -> sns.FacetGrid:
+    """Draw the "ROC" column of a cross-validation report, a panel for each data set.
+
+    Examples
+    --------
+    >>> results = pd.DataFrame({"data": ["wine"], "method": "a", "ROC": [np.array([0, 0.8, 1])]})
+    >>> roc_curves(results).axes[0].get_xlabel()
+    'false positive rate'
+    """
+    x, y = "false positive rate", "true positive rate"
+    rates = results["ROC"].map(lambda curve: np.linspace(0, 1, len(curve)))
+    points = results.assign(**{x: rates, y: results["ROC"]}).explode([x, y], ignore_index=True)
+    grid = panels(points.astype({x: float, y: float}), x, y, hue, facet_kws={}, linewidth=1)
+    for ax in grid.axes:
+        ax.plot([0, 1], [0, 1], ":", color=GREY, lw=0.8)
+    return grid
+
+
+def dots(table: pd.DataFrame, label: str, ax: Axes | None = None) -> Axes:
+    """Draw a table as dots: a line for each row, and a marker for each column.
+
+    Examples
+    --------
+    >>> dots(pd.DataFrame({"a": [0.9], "b": [0.8]}, ["wine"]), "accuracy").get_xlabel()
+    'accuracy'
+    """
+    ax, rows = axes(ax, 7, 1.2 + 0.26 * len(table)), np.arange(len(table))
+    ax.hlines(rows, table.min(axis=1), table.max(axis=1), color=GREY, lw=1, zorder=1)
+    lines = [
+        ax.plot(
+            table[name], rows, MARKERS[i % len(MARKERS)], color=colour, markersize=6, alpha=0.85
+        )[0]
+        for i, (name, colour) in enumerate(palette(table.columns).items())
+    ]
+    ax.set_yticks(rows, [literal(name) for name in table.index])
+    ax.set(xlabel=label, ylim=(len(table) - 0.5, -0.5))
+    ax.grid(axis="x", lw=0.4)
+    names = [literal(name) for name in table.columns]
+    ax.legend(lines, names, loc="lower center", bbox_to_anchor=(0.5, 1), ncol=4, frameon=False)
+    return ax
+
+
+def search_path(trace: pd.DataFrame, score: str | None = None, ax: Axes | None = None) -> Axes:
+    """Draw a score of a search, by default the first, as each attribute is added.
+
+    Examples
+    --------
+    >>> trace = pd.DataFrame({"action": "add", "attribute": ["b", "a"], "gain": [0.6, 1.0]})
+    >>> search_path(trace).get_xlabel()
+    'gain'
+    """
+    scores = trace.columns.drop(["action", "attribute"]).tolist()
+    if not scores:
+        raise ValueError("This selection has no scored steps to draw.")
+    score = score or scores[0]
+    check_choice("score", score, scores)
+    added, dropped = (trace[trace["action"] == action] for action in ("add", "drop"))
+    ax, rows = axes(ax, 6, 1 + 0.24 * len(added)), np.arange(len(added))
+    ax.plot(added[score], rows, "o-", color=BLUE)
+    gone = set(dropped["attribute"])
+    names = [literal(name) + " (dropped)" * (name in gone) for name in added["attribute"]]
+    ax.set_yticks(rows, [f"+ {name}" for name in names])
+    ax.set(xlabel=score, ylim=(len(added) - 0.5, -0.5))
+    ax.grid(axis="x", lw=0.4)
+    return ax
+
+
+def _literally(results: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
+    return results.assign(**{name: results[name].map(literal) for name in columns})

@@ -1,0 +1,115 @@
+"""Neighbourhoods as rows of bits, built a tile of objects at a time."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rsutils.rough.relations import Relation
+
+WORD = 64
+TILE_WORDS = 16  # a tile's cumulative table then fits in the processor's cache
+
+Words = NDArray[np.uint64]
+
+
+class Tile:
+    """About a thousand objects, each given one bit, with one class to a 64-bit word.
+
+    Parameters
+    ----------
+    seats : ndarray of shape (words, 64)
+        The object behind each bit, or -1 for padding.
+    labels : ndarray of shape (objects,)
+        The class of every object of the table.
+
+    Examples
+    --------
+    >>> from rsutils.rough.relations import within_radius
+    >>> [tile] = make_tiles(np.array([0, 0, 1]))
+    >>> bits = tile.neighbours(within_radius(np.array([1.0, 5.0, 2.0]), 1), np.arange(3))
+    >>> tile.count(bits)  # a row a class, a column an object
+    array([[1, 1, 1],
+           [1, 0, 1]], dtype=int32)
+    """
+
+    def __init__(self, seats: NDArray[np.intp], labels: NDArray[np.intp]) -> None:
+        self._seats, self._labels = seats, labels
+        self._word, bit = np.nonzero(seats >= 0)
+        self._bit = np.uint64(1) << bit.astype(np.uint64)
+        self.objects = seats[self._word, bit]
+        self.everyone = _pack(seats.ravel() >= 0)
+        self._word_class = labels[seats[:, 0]]
+        self.classes = slice(self._word_class[0], self._word_class[-1] + 1)
+        own = np.arange(self.classes.start, self.classes.stop)[:, None] == self._word_class
+        self._class_words = own.astype(np.float32)
+
+    def neighbours(self, relation: Relation, rows: NDArray[np.intp]) -> Words:
+        """Return, for each of the rows, the bits of its neighbours in this tile."""
+        codes = relation.codes[self.objects]
+        order = codes.argsort()
+        # Row r of `below` holds the r objects of lowest code, so a run is the XOR of two rows.
+        below = np.zeros((len(codes) + 1, len(self.everyone)), np.uint64)
+        below[np.arange(1, len(below)), self._word[order]] = self._bit[order]
+        np.bitwise_or.accumulate(below, axis=0, out=below)
+        rank = np.bincount(codes + 1, minlength=relation.stop.max() + 1).cumsum()
+        bits = below.take(rank[relation.stop[rows]], axis=0)
+        bits ^= below.take(rank[relation.start[rows]], axis=0)
+        if relation.links is not None:
+            bits |= self._linked(relation.links, relation.codes, rows)
+        row_gaps = relation.codes[rows] < 0
+        if rank[0] or row_gaps.any():
+            bits |= self._across_gaps(relation.gaps_separate, below[rank[0]], row_gaps, rows)
+        return bits
+
+    def _linked(
+        self, links: NDArray[np.bool_], codes: NDArray[np.intp], rows: NDArray[np.intp]
+    ) -> Words:
+        # Gaps (-1) and codes beyond the links both land on one added row and column of False.
+        padded = np.zeros((len(links) + 1,) * 2, bool)
+        padded[:-1, :-1] = links
+        seated = np.minimum(codes[self._seats.ravel()], len(links))
+        by_code = _pack(padded.take(seated, axis=1)) & self.everyone
+        return by_code.take(np.minimum(codes[rows], len(links)), axis=0)
+
+    def _across_gaps(
+        self,
+        separate: tuple[bool, bool],
+        gaps: Words,
+        row_gaps: NDArray[np.bool_],
+        rows: NDArray[np.intp],
+    ) -> Words:
+        labels = self._labels[rows]
+        classmates = (np.arange(labels.max() + 1)[:, None] == self._word_class) * self.everyone
+        one, both = (classmates | self.everyone * (not flag) for flag in separate)
+        by_case = np.concatenate([one & gaps, one & ~gaps | both & gaps])
+        return by_case.take(labels + len(classmates) * row_gaps, axis=0)
+
+    def count(self, bits: Words) -> NDArray[np.int32]:
+        """Turn bits of shape (..., rows, words) into counts of shape (..., classes, rows)."""
+        # A matrix product is NumPy's fastest sum over a short axis, and exact on these integers.
+        ones = np.bitwise_count(bits).astype(np.float32)
+        return (self._class_words @ ones.swapaxes(-1, -2)).astype(np.int32)
+
+    def unpack(self, bits: Words) -> NDArray[np.bool_]:
+        """Turn bits of shape (rows, words) into a Boolean column for each of `objects`."""
+        return bits[:, self._word] & self._bit > 0
+
+
+def make_tiles(labels: NDArray[np.intp]) -> list[Tile]:
+    """Seat the objects class by class, and cut the seats into tiles.
+
+    Examples
+    --------
+    >>> [len(tile.objects) for tile in make_tiles(np.zeros(2000, int))]
+    [1024, 976]
+    """
+    sizes = np.bincount(labels)
+    padding = -sizes % WORD
+    order = np.argsort(labels, kind="stable")
+    seats = np.full(len(labels) + padding.sum(), -1)
+    seats[np.arange(len(labels)) + (padding.cumsum() - padding)[labels[order]]] = order
+    words = seats.reshape(-1, WORD)
+    return [Tile(words[i : i + TILE_WORDS], labels) for i in range(0, len(words), TILE_WORDS)]
+
+
+def _pack(flags: NDArray[np.bool_]) -> Words:
+    return np.packbits(flags, axis=-1, bitorder="little").view("<u8")

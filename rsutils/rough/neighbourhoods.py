@@ -1,0 +1,162 @@
+"""Granules that may overlap: one neighbourhood for each object."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rsutils._arrays import row_blocks
+from rsutils.rough.bits import Tile, Words, make_tiles
+from rsutils.rough.measures import Counts
+from rsutils.rough.relations import Relation
+
+MAX_OBJECTS = 250_000  # time is quadratic in the objects
+MAX_COUNTS = 25_000_000  # objects times classes: the counts of one subset
+CACHE_BYTES = 160 << 20  # tiles beyond this are rebuilt whenever they are needed
+BATCH_COUNTS = 4 << 20
+BATCH_WORDS = 1 << 16
+
+
+class Neighbourhoods:
+    """Each object's neighbours under a subset of the attributes, which starts empty.
+
+    The neighbourhood under a subset is the intersection of those under its attributes. Memory is
+    linear in the objects, plus a cache of bounded size. Instances never change.
+
+    Parameters
+    ----------
+    relations : sequence of Relation
+        One for each attribute. Attributes are referred to by position in it.
+    labels : ndarray of shape (objects,)
+        Classes, numbered from 0.
+
+    Attributes
+    ----------
+    rows : ndarray
+        The objects whose neighbourhoods are followed. Every object can be a neighbour.
+
+    Examples
+    --------
+    >>> from rsutils.rough.measures import dependency
+    >>> from rsutils.rough.relations import within_radius
+    >>> columns = np.array([[1.0, 2.0, 3.0], [0.0, 0.0, 9.0]])
+    >>> granules = Neighbourhoods([within_radius(c, 1) for c in columns], np.array([0, 0, 1]))
+    >>> granules.refine([0]).counts().sizes
+    array([2, 3, 2])
+    >>> granules.try_each([0, 1], dependency).round(2)
+    array([0.33, 1.  ])
+    """
+
+    def __init__(self, relations: Sequence[Relation], labels: NDArray[np.intp]) -> None:
+        self._class_sizes = np.bincount(labels, minlength=1)
+        _check_size(len(labels), len(self._class_sizes))
+        self._relations, self._labels = relations, labels
+        self._chosen: tuple[int, ...] = ()
+        self.rows = np.arange(len(labels))
+        self._tiles = make_tiles(labels)
+        self._cache: dict[Tile, Words] = {}
+        room = CACHE_BYTES
+        for tile in self._tiles:
+            room -= len(relations) * len(labels) * tile.everyone.nbytes
+            if room >= 0:
+                self._cache[tile] = self._build(tile, range(len(relations)), self.rows)
+
+    def refine(self, attributes: Iterable[int]) -> Neighbourhoods:
+        """Return the neighbourhoods with more attributes in the subset."""
+        refined = copy(self)
+        refined._chosen = (*self._chosen, *attributes)
+        return refined
+
+    def only(self, keep: NDArray[np.bool_]) -> Neighbourhoods:
+        """Return the neighbourhoods of some of the rows, to skip those that no longer matter."""
+        fewer = copy(self)
+        fewer.rows = self.rows[keep]
+        return fewer
+
+    def impure(self) -> Neighbourhoods:
+        """Return the neighbourhoods that still hold more than one class."""
+        return self.only(~self.counts().pure)
+
+    def counts(self) -> Counts:
+        """Count the members of each class in each neighbourhood."""
+        members = np.zeros((len(self._class_sizes), len(self.rows)), np.int32)
+        for tile, live, bits in self._scan():
+            members[tile.classes, live] += tile.count(bits)
+        return self._wrap(members)
+
+    def try_each(
+        self, candidates: Sequence[int], measure: Callable[[Counts], NDArray]
+    ) -> NDArray[np.float64]:
+        """Measure the subset with each of the candidates added to it in turn."""
+        batches = row_blocks(len(candidates), len(self._class_sizes) * len(self.rows), BATCH_COUNTS)
+        return np.concatenate([measure(self._extended(candidates[b])) for b in batches], axis=-1)
+
+    def matrix(self) -> NDArray[np.bool_]:
+        """Return the relation itself, a row for each of `rows` and a column for each object."""
+        related = np.zeros((len(self.rows), len(self._labels)), bool)
+        for tile, live, bits in self._scan():
+            related[np.ix_(np.arange(len(self.rows))[live], tile.objects)] = tile.unpack(bits)
+        return related
+
+    def _extended(self, candidates: Sequence[int]) -> Counts:
+        members = np.zeros((len(candidates), len(self._class_sizes), len(self.rows)), np.int32)
+        for tile, live, bits in self._scan():
+            rows = self.rows[live]
+            for batch in row_blocks(len(candidates), bits.size, BATCH_WORDS):
+                narrowed = self._bits(tile, candidates[batch], rows) & bits
+                members[batch, tile.classes, live] += tile.count(narrowed)
+        return self._wrap(members)
+
+    def _scan(self) -> Iterator[tuple[Tile, NDArray[np.intp] | slice, Words]]:
+        """Yield each tile, the rows that may have a neighbour in it, and their bits."""
+        for tile in self._tiles:
+            live = np.arange(len(self.rows))
+            bits = np.tile(tile.everyone, (len(live), 1))
+            for batch in row_blocks(len(self._chosen), bits.size, BATCH_WORDS):
+                if not len(live):
+                    break
+                for narrower in self._bits(tile, self._chosen[batch], self.rows[live]):
+                    bits &= narrower
+                # A sample shows whether enough rows have run empty to repay removing them.
+                if bits[:: 1 + len(bits) // 64].any(axis=1).mean() < 0.6:
+                    alive = np.flatnonzero(tile.count(bits).any(axis=0))
+                    live, bits = live[alive], bits.take(alive, axis=0)
+            if len(live):
+                yield tile, live if len(live) < len(self.rows) else slice(None), bits
+
+    def _bits(self, tile: Tile, attributes: Sequence[int], rows: NDArray[np.intp]) -> Words:
+        if tile not in self._cache:
+            return self._build(tile, attributes, rows)
+        cached = self._cache[tile]
+        if len(attributes) == 1 and len(rows) == len(self._labels):
+            return cached[attributes[0], None]
+        flat = np.multiply(attributes, len(self._labels))[:, None] + rows
+        return cached.reshape(-1, cached.shape[-1]).take(flat, axis=0)
+
+    def _build(self, tile: Tile, attributes: Sequence[int], rows: NDArray[np.intp]) -> Words:
+        if len(attributes) == 1:
+            return tile.neighbours(self._relations[attributes[0]], rows)[None]
+        bits = np.empty((len(attributes), len(rows), len(tile.everyone)), np.uint64)
+        for i, attribute in enumerate(attributes):
+            bits[i] = tile.neighbours(self._relations[attribute], rows)
+        return bits
+
+    def _wrap(self, members: NDArray[np.int32]) -> Counts:
+        owners = np.arange(len(self._class_sizes))[:, None] == self._labels[self.rows]
+        return Counts(members, owners, self._class_sizes)
+
+
+def _check_size(objects: int, classes: int) -> None:
+    if objects > MAX_OBJECTS:
+        raise ValueError(
+            f"Neighbourhoods compare every pair of objects, and {objects:,} objects are past the "
+            f"limit of {MAX_OBJECTS:,}. Take a sample: table.sample({MAX_OBJECTS})."
+        )
+    if objects * classes > MAX_COUNTS:
+        raise ValueError(
+            f"{objects:,} objects times {classes:,} classes is past the limit of {MAX_COUNTS:,}. "
+            "If the decision is a measurement, cut it into classes first, as pd.qcut does."
+        )

@@ -1,0 +1,70 @@
+"""The classifiers that score a subset of attributes, set up to agree on every machine."""
+
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial.distance import cdist
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.ensemble import HistGradientBoostingClassifier
+
+from rsutils._arrays import nearest, row_blocks
+
+
+class NearestNeighbours(ClassifierMixin, BaseEstimator):
+    """The k nearest neighbours by Euclidean distance, with stated tie rules.
+
+    scikit-learn's own breaks distance ties differently on different processors, which moves the
+    accuracy on discrete data by several points. Here squared distances are rounded to 10 decimals
+    and the earlier training row wins a tie. A tied vote goes to the first class.
+
+    Parameters
+    ----------
+    k : int, default 3
+
+    Examples
+    --------
+    >>> NearestNeighbours(1).fit([[0], [2]], ["late", "early"]).predict([[1]]).tolist()
+    ['late']
+    """
+
+    def __init__(self, k: int = 3) -> None:
+        self.k = k
+
+    def fit(self, X: NDArray, y: NDArray) -> Self:
+        """Remember the training rows."""
+        self.rows_ = np.ascontiguousarray(X, float)
+        self.classes_, self.labels_ = np.unique(y, return_inverse=True)
+        return self
+
+    def predict_proba(self, X: NDArray) -> NDArray[np.float64]:
+        """Return each class's share of the vote."""
+        X = np.ascontiguousarray(X, float)
+        blocks = row_blocks(len(X), len(self.rows_), cells=1 << 20)
+        voters = np.vstack(
+            [nearest(cdist(X[b], self.rows_, "sqeuclidean"), self.k) for b in blocks]
+        )
+        return (self.labels_[voters, None] == np.arange(len(self.classes_))).mean(axis=1)
+
+    def predict(self, X: NDArray) -> NDArray:
+        """Return the class with the most votes."""
+        return self.classes_[self.predict_proba(X).argmax(axis=1)]
+
+
+def boosted_trees(trees: int = 20) -> HistGradientBoostingClassifier:
+    """Return small gradient-boosted trees, regularised so that rare classes do not derail them.
+
+    Examples
+    --------
+    >>> boosted_trees(100).max_iter
+    100
+    """
+    return HistGradientBoostingClassifier(
+        max_iter=trees,
+        max_leaf_nodes=8,
+        max_bins=31,
+        learning_rate=0.2,
+        l2_regularization=1,
+        early_stopping=False,
+        random_state=0,
+    )

@@ -1,0 +1,75 @@
+"""The two protocols, and running one job over many cases."""
+
+import os
+import warnings
+from collections.abc import Callable, Hashable, Mapping
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import joblib
+import pandas as pd
+
+from rsutils._checks import check_choice
+from rsutils._progress import progress
+
+PROTOCOLS = ("quick", "paper")
+
+_grids = count()
+
+
+def protocol(name: str = "quick") -> str:
+    """Return the protocol to run: `name`, unless ``rsutils reproduce`` asks for another.
+
+    Examples
+    --------
+    >>> protocol("quick")
+    'quick'
+    """
+    name = os.environ.get("RSUTILS_PROTOCOL", name)
+    check_choice("protocol", name, PROTOCOLS)
+    return name
+
+
+def run_grid(
+    job: Callable[[Any], pd.DataFrame], cases: Mapping[Hashable, Any], name: str = "data"
+) -> pd.DataFrame:
+    """Run a job on every case, on all cores, and stack the results in the order of the cases.
+
+    The work goes through joblib, so ``joblib.parallel_config`` can send it elsewhere. Under
+    ``rsutils reproduce --protocol paper`` each finished case is kept, and a later run resumes.
+
+    Parameters
+    ----------
+    job : callable(case) -> DataFrame
+    cases : dict
+    name : str, default "data"
+        The name of the first column, which holds the keys of `cases`.
+
+    Examples
+    --------
+    >>> with joblib.parallel_config("sequential"):
+    ...     run_grid(lambda n: pd.DataFrame({"square": [n * n]}), {"two": 2, "ten": 10})
+      data  square
+    0  two       4
+    1  ten     100
+    """
+    folder, grid = os.environ.get("RSUTILS_CHECKPOINTS"), next(_grids)
+    paths = {key: Path(folder, joblib.hash((grid, key, cases[key]))) for key in cases if folder}
+    results = {key: pd.read_pickle(path) for key, path in paths.items() if path.exists()}
+    tasks = [joblib.delayed(_keyed)(key, job, cases[key]) for key in cases if key not in results]
+    with warnings.catch_warnings():
+        # joblib replaces a worker whose memory has grown, and says so although nothing is lost.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
+        finished = joblib.Parallel(-1, return_as="generator_unordered", batch_size=1)(tasks)
+        for key, result in progress(finished, getattr(job, "__name__", "Cases"), len(tasks)):
+            results[key] = result
+            if key in paths:
+                result.to_pickle(paths[key].with_suffix(".part"))
+                paths[key].with_suffix(".part").replace(paths[key])
+    stacked = pd.concat([results[key].assign(**{name: [key] * len(results[key])}) for key in cases])
+    return stacked[[name, *stacked.columns.drop(name)]].reset_index(drop=True)
+
+
+def _keyed(key: Hashable, job: Callable[[Any], pd.DataFrame], case: Any) -> tuple[Hashable, Any]:
+    return key, job(case)

@@ -1,0 +1,125 @@
+"""Executing a notebook without a browser, and putting its results in place only if it succeeds."""
+
+import hashlib
+import os
+import re
+import shutil
+from importlib.metadata import distributions
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+from nbclient import NotebookClient
+from tqdm import tqdm
+
+from rsutils._paths import PACKAGE, ROOT
+
+EXHIBIT = re.compile(r"((fig|table)\d\w*|ours_(fig|table)_\w+|claims)\.(svg|csv)")
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def reproduce(path: Path, figures: Path, protocol: str = "quick") -> Path:
+    """Execute a notebook, then refresh its outputs and its folder of exhibits.
+
+    Nothing is written before the last cell has run, except the `paper` protocol's checkpoints.
+    That protocol leaves the notebook alone: its exhibits and an executed copy go to ``paper/``.
+
+    Parameters
+    ----------
+    path : Path
+        The notebook.
+    figures : Path
+        The folder that holds a folder of exhibits for each notebook.
+    protocol : {"quick", "paper"}
+
+    Returns
+    -------
+    Path
+        The folder of the exhibits.
+
+    Examples
+    --------
+    >>> with TemporaryDirectory() as folder:
+    ...     path = Path(folder, "sum.ipynb")
+    ...     cells = [nbformat.v4.new_code_cell("1 + 1")]
+    ...     nbformat.write(nbformat.v4.new_notebook(cells=cells), path)
+    ...     _ = reproduce(path, Path(folder, "figures"))
+    ...     nbformat.read(path, 4).cells[0].outputs[0].data
+    {'text/plain': '2'}
+    """
+    original = path.read_text(encoding="utf-8")
+    notebook = nbformat.reads(original, as_version=4)
+    folder = figures / path.stem / ("paper" if protocol == "paper" else "")
+    checkpoints = folder / ".checkpoints"
+    with TemporaryDirectory() as scratch:
+        settings = {"RSUTILS_FIGURES": scratch, "RSUTILS_PROTOCOL": protocol, "RSUTILS_QUIET": "1"}
+        if data := os.environ.get("RSUTILS_DATA"):
+            settings["RSUTILS_DATA"] = str(Path(data).resolve())  # the kernel starts elsewhere
+        if protocol == "paper":
+            current = checkpoints / _fingerprint(notebook)
+            current.mkdir(parents=True, exist_ok=True)
+            settings["RSUTILS_CHECKPOINTS"] = str(current.resolve())
+        _execute(notebook, path, settings)
+        _replace_exhibits(list(Path(scratch).glob("*/*")), folder)
+    if protocol == "paper":
+        _write(notebook, folder / path.name)
+        shutil.rmtree(checkpoints)
+    elif path.read_text(encoding="utf-8") == original:
+        _write(notebook, path)
+    else:
+        raise RuntimeError(f"{path.name} was edited while it ran, so it was left as it is now.")
+    return folder
+
+
+def _execute(notebook: nbformat.NotebookNode, path: Path, settings: dict[str, str]) -> None:
+    client = NotebookClient(
+        notebook,
+        kernel_name="python3",
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+        extra_arguments=["--log-level=ERROR"],
+    )
+    layout = "{desc} {bar} cell {n}/{total} [{elapsed}{postfix}]"
+    with tqdm(total=len(notebook.cells), desc=path.stem, bar_format=layout, mininterval=1) as bar:
+
+        def advance(cell: nbformat.NotebookNode, cell_index: int) -> None:
+            bar.update()
+            if cell.cell_type == "markdown" and cell.source.startswith("#"):
+                bar.set_postfix_str(cell.source.splitlines()[0].lstrip("# ")[:40])
+
+        client.on_cell_start = advance
+        client.execute(cwd=str(path.parent), env=os.environ | settings)
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            # A widget dies with its kernel, and would reopen as an error message.
+            if WIDGET in output.get("data", {}):
+                output.data = {"text/plain": "Run this cell to get the controls."}
+
+
+def _replace_exhibits(fresh: list[Path], folder: Path) -> None:
+    for old in folder.glob("*"):
+        if EXHIBIT.fullmatch(old.name) and old.name not in {path.name for path in fresh}:
+            old.unlink()
+    for path in fresh:
+        folder.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, folder / path.name)
+
+
+def _write(notebook: nbformat.NotebookNode, path: Path) -> None:
+    partial = path.with_name(f".{path.name}.part")
+    partial.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
+    partial.replace(path)
+
+
+def _fingerprint(notebook: nbformat.NotebookNode) -> str:
+    """Digest all that a result depends on: the cells, the package, the data and the libraries."""
+    code = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+    libraries = sorted(f"{library.name} {library.version}" for library in distributions())
+    digest = hashlib.sha256(repr((code, libraries)).encode())
+    files = [*PACKAGE.rglob("*.py"), *(ROOT / "data").rglob("*.*")]
+    if data := os.environ.get("RSUTILS_DATA"):
+        files += Path(data).glob("*.csv*")
+    for file in sorted(files):
+        digest.update(file.read_bytes())
+    return digest.hexdigest()[:16]

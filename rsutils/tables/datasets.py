@@ -1,0 +1,135 @@
+"""The public data sets and the papers' worked examples."""
+
+import os
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from rsutils._checks import check_choice
+from rsutils._paths import ROOT
+from rsutils.tables.table import DecisionTable
+
+DATA = ROOT / "data"
+
+
+def list_datasets(bundled: bool = True) -> list[str]:
+    """Return the names of the bundled data sets, or of those that are not bundled.
+
+    Examples
+    --------
+    >>> "wine" in list_datasets(), "eeg_eye_state" in list_datasets(bundled=False)
+    (True, True)
+    """
+    return sorted(name for name, entry in _catalogue().items() if ("openml" in entry) != bundled)
+
+
+def load_dataset(name: str) -> DecisionTable:
+    """Load a public data set.
+
+    A set that is not bundled is read from ``NAME.csv`` or ``NAME.csv.gz`` in the folder that
+    the environment variable ``RSUTILS_DATA`` names, or else downloaded from OpenML.
+
+    Parameters
+    ----------
+    name : str
+        See `list_datasets`. ``data/README.md`` credits each set.
+
+    Returns
+    -------
+    DecisionTable
+
+    Raises
+    ------
+    FileNotFoundError
+        If the set is neither in the folder nor reachable. The message says what to put where.
+
+    Examples
+    --------
+    >>> load_dataset("hepatitis")
+    DecisionTable(155 objects, 6 numeric and 13 categorical attributes, 2 classes of 'class',
+                  167 missing values, 0 missing labels)
+    """
+    check_choice("data set", name, _catalogue())
+    entry = _catalogue()[name]
+    if "openml" in entry:
+        frame = _external(name, entry)
+    else:
+        frame = _read(DATA / "benchmarks" / f"{name}.csv")
+    coded = [frame.columns[number - 1] for number in entry.get("coded", [])]
+    return DecisionTable(frame, frame.columns[-1], coded)
+
+
+def example_path(name: str) -> Path:
+    """Return the path of a worked example's CSV file.
+
+    Examples
+    --------
+    >>> example_path("semi_supervised_table2").name
+    'semi_supervised_table2.csv'
+    """
+    paths = {path.stem: path for path in sorted((DATA / "examples").glob("*.csv"))}
+    check_choice("example", name, paths)
+    return paths[name]
+
+
+def load_example(name: str) -> DecisionTable:
+    """Load the table of a worked example; ``data/README.md`` says which cells are the paper's.
+
+    Examples
+    --------
+    >>> load_example("semi_supervised_table2").unlabelled.tolist()
+    ['u3', 'u9']
+    """
+    frame = _read(example_path(name), index_col=0)
+    return DecisionTable(frame, frame.columns[-1])
+
+
+@cache
+def _catalogue() -> dict[str, dict[str, Any]]:
+    return tomllib.loads((DATA / "catalogue.toml").read_text(encoding="utf-8"))
+
+
+def _read(path: Path, index_col: int | None = None) -> pd.DataFrame:
+    return pd.read_csv(
+        path, index_col=index_col, keep_default_na=False, na_values=["", "?"], encoding="utf-8"
+    )
+
+
+def _external(name: str, entry: dict[str, Any]) -> pd.DataFrame:
+    rows, attributes = entry["rows"], entry["attributes"]
+    folder = os.environ.get("RSUTILS_DATA")
+    files = [Path(folder, name + ending) for ending in (".csv", ".csv.gz")] if folder else []
+    layout = f"a header, {rows:,} rows, commas, {attributes} attributes and the decision last"
+    place = (
+        f"{folder}" if folder else "a folder, and set the environment variable RSUTILS_DATA to it"
+    )
+    way_out = f"Put {name}.csv ({layout}) in {place}."
+    if path := next(filter(Path.is_file, files), None):
+        frame, source = _read(path), str(path)
+    else:
+        frame, source = _download(entry, way_out), f"OpenML data set {entry['openml']}"
+    if len(frame) != rows or not 0 < frame.shape[1] - attributes <= 1 + entry.get("identifiers", 0):
+        raise ValueError(
+            f"{source} has {len(frame):,} rows and {frame.shape[1]} columns. {way_out}"
+        )
+    return frame.iloc[:, -attributes - 1 :]
+
+
+def _download(entry: dict[str, Any], way_out: str) -> pd.DataFrame:
+    from sklearn.datasets import fetch_openml
+
+    try:
+        found = fetch_openml(data_id=entry["openml"], as_frame=True, n_retries=1)
+    except OSError as error:
+        raise FileNotFoundError(
+            f"This data set is not bundled, and OpenML could not be reached ({error}). {way_out}"
+        ) from error
+    if found.details["name"] != entry["openml_name"]:
+        raise ValueError(
+            f"OpenML data set {entry['openml']} is {found.details['name']!r}, "
+            f"not {entry['openml_name']!r}. {way_out}"
+        )
+    return pd.concat([found.data, found.target], axis=1)

@@ -1,0 +1,69 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import rsutils as rs
+from rsutils.papers.semi_supervised import t3i
+
+
+@pytest.fixture
+def frame():
+    return pd.DataFrame(
+        {
+            "text": ["b", None, "a"],
+            "flag": [True, False, True],
+            "grade": pd.Categorical([3, 1, 3]),
+            "count": pd.array([1, pd.NA, 3], "Int64"),
+            "boxed": pd.Series([1.5, None, 2], dtype=object),
+            "d": ["x", "y", pd.NA],
+        }
+    )
+
+
+def test_kinds_are_inferred(frame):
+    table = rs.DecisionTable(frame, "d")
+    assert table.categorical == ["text", "flag", "grade"]
+    assert table.labels.tolist() == [0, 1, -1]
+    np.testing.assert_equal(table.values[1], [np.nan, 0, 0, np.nan, np.nan])
+    assert rs.DecisionTable(frame, "d", ["count"]).categorical == [*table.categorical, "count"]
+    assert rs.DecisionTable(frame, "d", "all").categorical == table.attributes
+
+
+def test_neither_the_frame_nor_the_table_can_change_the_other(frame):
+    before, table = frame.copy(), rs.DecisionTable(frame, "d")
+    t3i(table.hide_labels(0.5))
+    pd.testing.assert_frame_equal(frame, before)
+    X = table.X
+    frame.loc[0, "text"] = X.loc[0, "text"] = "changed"
+    pd.testing.assert_frame_equal(table.frame, before.infer_objects())
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda f: f.iloc[:0], "no rows"),
+        (lambda f: f[["d"]], "no attributes"),
+        (lambda f: f.assign(d=None), "No row has a label"),
+        (lambda f: f.rename(columns={"d": "D"}), "Unknown decision column 'd'. Did you mean 'D'"),
+        (lambda f: f.rename(columns={"flag": "text"}), "Duplicate column name 'text'"),
+        (lambda f: f.assign(big=[0, -np.inf, 1]), "'big' has an infinite value in row 1"),
+        (lambda f: f.assign(day=pd.Timestamp("2020-01-01")), "'day' holds neither"),
+        (lambda f: f.assign(bag=[[1], [2], [3]]), "'bag' holds values that cannot"),
+    ],
+)
+def test_bad_tables_are_explained(frame, spoil, message):
+    with pytest.raises(ValueError, match=message):
+        rs.DecisionTable(spoil(frame), "d")
+
+
+def test_hidden_labels_are_counted_exactly_and_nested():
+    table = rs.load_dataset("wine").sample(100)
+    fewer, more = (set(table.hide_labels(rate, seed=3).unlabelled) for rate in (0.29, 0.5))
+    assert (len(fewer), len(more)) == (29, 50)
+    assert fewer < more
+
+
+def test_text_is_escaped_in_html():
+    frame = pd.DataFrame({"<i>": ["<script>"], "<u>": ["<s>"]})
+    html = rs.DecisionTable(frame, "<u>")._repr_html_()
+    assert not any(tag in html for tag in ("<i>", "<script>", "<u>", "<s>"))

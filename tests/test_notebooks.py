@@ -1,0 +1,38 @@
+"""What nbval does not see in a committed notebook."""
+
+import nbformat
+import pytest
+
+from rsutils._paths import ROOT
+
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+
+
+@pytest.fixture(params=NOTEBOOKS, ids=lambda path: path.stem)
+def cells(request):
+    return [cell for cell in nbformat.read(request.param, 4).cells if cell.cell_type == "code"]
+
+
+def tags(cell):
+    return set(cell.metadata.get("tags", []))
+
+
+def test_every_cell_was_executed_once_from_the_top(cells):
+    assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
+
+
+def test_only_timings_and_widgets_escape_comparison(cells):
+    for cell in cells:
+        assert "NBVAL" not in cell.source
+        allowed = {"nbval-ignore-output"} if tags(cell) & {"timing", "widget"} else set()
+        assert tags(cell) - {"timing", "widget", "solution"} == allowed
+
+
+def test_no_output_is_a_warning(cells):
+    assert not [out for cell in cells for out in cell.outputs if out.get("name") == "stderr"]
+
+
+def test_there_are_five_folded_solutions(cells):
+    solutions = [cell for cell in cells if "solution" in tags(cell)]
+    assert len(solutions) >= 5
+    assert all(cell.metadata.jupyter.source_hidden for cell in solutions)
