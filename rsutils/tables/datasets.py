@@ -23,7 +23,7 @@ def list_datasets(bundled: bool = True) -> list[str]:
     >>> "wine" in list_datasets(), "eeg_eye_state" in list_datasets(bundled=False)
     (True, True)
     """
-    return sorted(name for name, entry in _catalogue().items() if ("openml" in entry) != bundled)
+    return sorted(name for name, entry in _catalogue().items() if ("rows" in entry) != bundled)
 
 
 def load_dataset(name: str) -> DecisionTable:
@@ -54,10 +54,10 @@ def load_dataset(name: str) -> DecisionTable:
     """
     check_choice("data set", name, _catalogue())
     entry = _catalogue()[name]
-    if "openml" in entry:
+    if "rows" in entry:
         frame = _external(name, entry)
     else:
-        frame = _read(DATA / "benchmarks" / f"{name}.csv")
+        frame = _read(next((DATA / "benchmarks").glob(f"{name}.csv*")))
     coded = [frame.columns[number - 1] for number in entry.get("coded", [])]
     return DecisionTable(frame, frame.columns[-1], coded)
 
@@ -109,8 +109,10 @@ def _external(name: str, entry: dict[str, Any]) -> pd.DataFrame:
     way_out = f"Put {name}.csv ({layout}) in {place}."
     if path := next(filter(Path.is_file, files), None):
         frame, source = _read(path), str(path)
-    else:
+    elif "openml" in entry:
         frame, source = _download(entry, way_out), f"OpenML data set {entry['openml']}"
+    else:
+        raise FileNotFoundError(f"This data set is not bundled. {way_out}")
     if len(frame) != rows or not 0 < frame.shape[1] - attributes <= 1 + entry.get("identifiers", 0):
         raise ValueError(
             f"{source} has {len(frame):,} rows and {frame.shape[1]} columns. {way_out}"
