@@ -29,14 +29,14 @@ def coordinates(table: DecisionTable) -> Values:
 
 
 def gaps(first: Values, second: Values) -> Values:
-    """Return the distance between every coordinate of `first` and every one of `second`.
+    """Return the distances between two arrays of coordinates, which broadcast together.
 
     Examples
     --------
-    >>> gaps(np.array([0.0, np.nan]), np.array([0.25, 3.0])).tolist()
+    >>> gaps(np.array([[0.0], [np.nan]]), np.array([0.25, 3.0])).tolist()
     [[0.25, 1.0], [0.0, 0.0]]
     """
-    distance = np.subtract.outer(first, second)
+    distance = first - second
     np.abs(distance, out=distance)
     return np.fmax(distance.clip(max=1, out=distance), 0, out=distance)
 

@@ -23,6 +23,7 @@ from rsutils.tables import DecisionTable
 RADIUS = 0.15
 MIN_GAIN = 0.001
 VOTERS, MAJORITY = 5, 4
+SHORTLIST = 12
 
 
 def mehar_like(table: DecisionTable) -> Selection:
@@ -103,22 +104,35 @@ def shivam_like(table: DecisionTable) -> Selection:
     classes = np.where(table.labels < 0, -1 - np.arange(len(table)), table.labels)
 
     def score(chosen: list[int], rest: list[int]) -> Scores:
-        margins = np.empty((len(rest), len(table)))
-        for rows in row_blocks(len(table), len(table)):
-            # Classmates start at distance 1, the most there is, so they never set the margin.
-            apart = np.equal.outer(classes[rows], classes).astype(float)
-            for column in chosen:
-                np.maximum(apart, gaps(values[rows, column], values[:, column]), out=apart)
-            for margin, column in zip(margins, rest, strict=True):
-                gap = gaps(values[rows, column], values[:, column])
-                margin[rows] = np.maximum(gap, apart, out=gap).min(axis=1)
-        m = 1 - margins
+        blocks = row_blocks(len(table), len(table))
+        m = 1 - np.hstack([_margins(values, classes, rows, chosen, rest) for rows in blocks])
         return {"fuzzy dependency": ((1 + (1 - m) / (1 + m) - m) / 2).mean(axis=1)}
 
     start: list[int] = []
     return greedy_search(
         table.attributes, start, lambda chosen, a: [*chosen, a], score, min_gain=MIN_GAIN
     )
+
+
+def _margins(
+    values: Values, classes: NDArray[np.intp], rows: slice, chosen: list[int], rest: list[int]
+) -> Values:
+    """For each candidate added to `chosen`, how far each row is from any other class."""
+    # Classmates start at distance 1, the most there is, so they never set the margin.
+    own, apart = values[rows], np.equal.outer(classes[rows], classes).astype(float)
+    for column in chosen:
+        np.maximum(apart, gaps(own[:, column, None], values[:, column]), out=apart)
+    # Distances only grow, so the objects that are nearest now usually settle the matter.
+    last = min(SHORTLIST, len(classes)) - 1
+    shortlist = apart.argpartition(last)[:, : last + 1]
+    near = np.take_along_axis(apart, shortlist, axis=1)
+    tried = gaps(own[:, None, rest], values[shortlist][:, :, rest])
+    margins = np.maximum(tried, near[:, :, None]).min(axis=1).T
+    for margin, column in zip(margins, rest, strict=True):
+        if (unsure := margin > near[:, last]).any():
+            gap = gaps(own[unsure, column, None], values[:, column])
+            margin[unsure] = np.maximum(gap, apart[unsure]).min(axis=1)
+    return margins
 
 
 def _propagate(values: Values, labels: NDArray[np.intp]) -> NDArray[np.intp]:
@@ -130,7 +144,8 @@ def _propagate(values: Values, labels: NDArray[np.intp]) -> NDArray[np.intp]:
         waiting, voters = np.flatnonzero(labels < 0), values[fresh]
         for block in row_blocks(len(waiting), len(fresh)):
             rows = waiting[block]
-            squares = sum(gaps(*pair) ** 2 for pair in zip(values[rows].T, voters.T, strict=True))
+            pairs = zip(values[rows].T, voters.T, strict=True)
+            squares = sum(gaps(own[:, None], theirs) ** 2 for own, theirs in pairs)
             pool = np.hstack([distances[rows], squares])
             ballots = np.hstack([votes[rows], np.tile(labels[fresh], (len(rows), 1))])
             kept = nearest(pool, VOTERS)

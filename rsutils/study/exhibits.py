@@ -122,6 +122,8 @@ class Exhibits:
         # Rounding twice keeps a value that ends in an exact 5 from flipping between machines.
         cells = frame.map(lambda x: f"{round(x, 9):.{digits}f}" if isinstance(x, float) else str(x))
         cells = cells.mask(frame.isna(), "")
+        if "p" in frame:
+            cells["p"] = cells["p"].mask(frame["p"] < 0.1**digits, f"<{0.1**digits:.{digits}f}")
         marked = cells.map(escape).rename(index=_escaped, columns=_escaped)
         if best:
             rounded = frame.round(10)

@@ -34,8 +34,8 @@ class Claim:
     surprise: bool = False
 
     def _parts(self) -> tuple[str, str]:
-        sides = {"printed": self.printed, "ours": self.computed}
-        values = "; ".join(f"{side} {value}" for side, value in sides.items() if value)
+        both = f"printed {self.printed}; ours {self.computed}"
+        values = both if self.printed else self.computed
         text = f"{self.where}, {self.claim}" + (f": {values}" if values else "")
         verdict = f"SURPRISE, {self.verdict}" if self.surprise else self.verdict
         return verdict, text + (f". {self.note}" if self.note else "")

@@ -4,18 +4,20 @@ import hashlib
 import os
 import re
 import shutil
+from base64 import b64decode, b64encode
 from importlib.metadata import distributions
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import nbformat
 from nbclient import NotebookClient
+from PIL import Image
 from tqdm import tqdm
 
 from rsutils._paths import PACKAGE, ROOT
 
 EXHIBIT = re.compile(r"((fig|table)\d\w*|ours_(fig|table)_\w+|claims)\.(svg|csv)")
-WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
 def reproduce(path: Path, figures: Path, protocol: str = "quick") -> Path:
@@ -80,6 +82,8 @@ def _execute(notebook: nbformat.NotebookNode, path: Path, settings: dict[str, st
         coalesce_streams=True,
         extra_arguments=["--log-level=ERROR"],
     )
+    # nbclient's imitation of an Output widget can deadlock it (jupyter/nbclient#312).
+    client.widget_registry = {}
     layout = "{desc} {bar} cell {n}/{total} [{elapsed}{postfix}]"
     with tqdm(total=len(notebook.cells), desc=path.stem, bar_format=layout, mininterval=1) as bar:
 
@@ -91,10 +95,22 @@ def _execute(notebook: nbformat.NotebookNode, path: Path, settings: dict[str, st
         client.on_cell_start = advance
         client.execute(cwd=str(path.parent), env=os.environ | settings)
     for cell in notebook.cells:
-        for output in cell.get("outputs", []):
+        if "widget" in cell.metadata.get("tags", []):
             # A widget dies with its kernel, and would reopen as an error message.
-            if WIDGET in output.get("data", {}):
-                output.data = {"text/plain": "Run this cell to get the controls."}
+            hint = {"text/plain": "Run this cell to get the controls."}
+            cell.outputs = [nbformat.v4.new_output("display_data", hint)]
+        for output in cell.get("outputs", []):
+            if "image/png" in output.get("data", {}):
+                output.data["image/png"] = _with_palette(output.data["image/png"])
+
+
+def _with_palette(png: str) -> str:
+    """Store a picture in 256 colours: a plot looks the same, at a third of the size."""
+    smaller = BytesIO()
+    Image.open(BytesIO(b64decode(png))).convert("RGB").quantize(
+        256, Image.Quantize.MAXCOVERAGE
+    ).save(smaller, "png")
+    return b64encode(smaller.getvalue()).decode()
 
 
 def _replace_exhibits(fresh: list[Path], folder: Path) -> None:

@@ -24,7 +24,8 @@ class CrossValidation:
     Only labelled rows are tested and train the classifiers. Unlabelled rows are shown to every
     selector. Gaps are filled (median, or most frequent category), numbers scaled to [0, 1] and
     categories one-hot encoded from the training rows alone. The predictions of a repeat's folds
-    are pooled and scored once, so a class may be rarer than the folds are many.
+    are pooled and scored once, so a class may be rarer than the folds are many. Classifiers get
+    their rows in a seeded random order.
 
     Parameters
     ----------
@@ -68,6 +69,8 @@ class CrossValidation:
             order = rng.permutation(self._known)
             order = order[np.argsort(table.labels[order], kind="stable")]
             self.tests += [np.sort(order[fold::folds]) for fold in range(folds)]
+        # Ties go to the earlier training row, and many files are sorted by class.
+        self._shuffled = rng.permutation(self._known)
         self._predictions: dict[tuple[int, tuple[int, ...]], NDArray[np.float64]] = {}
 
     def accuracy(self, methods: Mapping[Hashable, Method], name: str = "method") -> pd.DataFrame:
@@ -95,7 +98,7 @@ class CrossValidation:
         sizes = dict.fromkeys(methods, 0)
         selects = any(map(callable, methods.values()))
         for fold, test in enumerate(self.tests):
-            train = np.setdiff1d(self._known, test)
+            train = self._shuffled[~np.isin(self._shuffled, test)]
             seen = self.table.take(np.delete(np.arange(len(self.table)), test)) if selects else None
             features: dict[int, NDArray] = {}
             for key, method in methods.items():

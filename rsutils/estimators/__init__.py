@@ -1,0 +1,1 @@
+"""Thin scikit-learn wrappers. Import them from `rsutils`, which loads them on first use."""
