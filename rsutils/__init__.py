@@ -10,13 +10,38 @@ DecisionTable(178 objects, 13 numeric and 0 categorical attributes, 3 classes of
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from rsutils.rough.approximations import (
+    dependency,
+    discernibility_matrix,
+    lower_approximation,
+    positive_region,
+    upper_approximation,
+)
+from rsutils.rough.reducts import all_reducts, cheapest_reduct, core, greedy_reduct, is_reduct
 from rsutils.rough.selection import Selection
 from rsutils.tables import DecisionTable, list_datasets, load_dataset, load_example
 
 if TYPE_CHECKING:
     from rsutils.study.ranks import compare
 
-__all__ = ["DecisionTable", "Selection", "compare", "list_datasets", "load_dataset", "load_example"]
+__all__ = [
+    "DecisionTable",
+    "Selection",
+    "all_reducts",
+    "cheapest_reduct",
+    "compare",
+    "core",
+    "dependency",
+    "discernibility_matrix",
+    "greedy_reduct",
+    "is_reduct",
+    "list_datasets",
+    "load_dataset",
+    "load_example",
+    "lower_approximation",
+    "positive_region",
+    "upper_approximation",
+]
 
 # Imported on first use: their libraries take seconds to load.
 _LAZY = {"compare": "rsutils.study.ranks"}

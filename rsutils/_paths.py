@@ -4,5 +4,5 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
 
-IS_CHECKOUT = (PACKAGE.parent / "pyproject.toml").is_file()
+IS_CHECKOUT = not (PACKAGE / "_bundled").is_dir()
 ROOT = PACKAGE.parent if IS_CHECKOUT else PACKAGE / "_bundled"

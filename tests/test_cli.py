@@ -1,9 +1,12 @@
+import os
+import subprocess
+import sys
+
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from rsutils.cli import main
-from rsutils.study import notebooks
 from tests.exhibits import check_exhibits
 
 RECORD = """
@@ -32,12 +35,16 @@ def test_a_run_refreshes_outputs_and_exhibits_and_keeps_the_users_files(tmp_path
     folder.mkdir(parents=True)
     for mine in (
         folder / "table02.csv",
-        folder / "notes.txt",
+        folder / "fig1_mine.svg",
         path.with_stem("01_semi_supervised"),
     ):
         mine.write_text("mine", encoding="utf-8")
     assert run(tmp_path) == 0
-    assert {file.name for file in folder.iterdir()} == {"claims.csv", "table01.csv", "notes.txt"}
+    assert {file.name for file in folder.iterdir()} == {
+        "claims.csv",
+        "table01.csv",
+        "fig1_mine.svg",
+    }
     assert mine.read_text(encoding="utf-8") == "mine"
     assert "quick" in nbformat.read(path, 4).cells[0].outputs[-1].data["text/plain"]
     assert capsys.readouterr().out.splitlines()[1].split() == ["99_toy", *"1000000"]
@@ -52,21 +59,22 @@ def test_a_failed_run_changes_nothing(tmp_path, capsys):
     assert "ZeroDivisionError" in capsys.readouterr().err
 
 
-def test_an_interrupted_run_changes_nothing(tmp_path, monkeypatch):
-    def interrupt(notebook, *_):
-        notebook.cells[0].source = "half done"
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr(notebooks, "_execute", interrupt)
-    before = toy(tmp_path, "1").read_bytes()
-    assert run(tmp_path) == 130
-    assert (tmp_path / "notebooks" / "99_toy.ipynb").read_bytes() == before
+@pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
+def test_ctrl_c_stops_the_run_and_changes_nothing(tmp_path):
+    path = toy(tmp_path, "import os, time; os.kill(os.getppid(), 2); time.sleep(60)")
+    before = path.read_bytes()
+    code = "import signal, sys, rsutils.cli; signal.signal(2, signal.default_int_handler)"
+    command = [sys.executable, "-c", f"{code}; sys.exit(rsutils.cli.main())", "reproduce", "toy"]
+    done = subprocess.run([*command, "--out", tmp_path], capture_output=True, timeout=50)
+    assert (done.returncode, b"Traceback" in done.stderr) == (130, False)
+    assert path.read_bytes() == before
 
 
 def test_an_edit_made_during_the_run_survives(tmp_path):
-    path = toy(tmp_path, "open('99_toy.ipynb', 'w').write('edited')")
+    path = toy(tmp_path, RECORD, "open('99_toy.ipynb', 'w').write('edited')")
     assert run(tmp_path) == 1
     assert path.read_text(encoding="utf-8") == "edited"
+    assert not (tmp_path / "figures").exists()
 
 
 GRID = """

@@ -14,6 +14,8 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+MAX_COUNTS = 25_000_000  # granules times classes
+
 
 @dataclass(frozen=True)
 class Counts:
@@ -54,7 +56,8 @@ class Counts:
 
     def total(self, per_granule: NDArray) -> NDArray:
         """Sum a value of each granule over the objects that own it."""
-        return (per_granule * self.owners.sum(axis=-2)).sum(axis=-1)
+        owners = self.sizes if self.owners is self.members else self.owners.sum(axis=-2)
+        return (per_granule * owners).sum(axis=-1)
 
 
 EXAMPLE = Counts(
@@ -62,6 +65,20 @@ EXAMPLE = Counts(
     owners=np.array([[1, 1, 0], [0, 0, 1]]),
     class_sizes=np.array([2, 1]),
 )
+
+
+def check_counts(granules: int, classes: int) -> None:
+    """Refuse to count more granules and classes than memory comfortably holds.
+
+    Examples
+    --------
+    >>> check_counts(100_000, 20)
+    """
+    if granules * classes > MAX_COUNTS:
+        raise ValueError(
+            f"{granules:,} granules times {classes:,} classes is past the limit of {MAX_COUNTS:,}. "
+            "If the decision is a measurement, cut it into classes first, as pd.qcut does."
+        )
 
 
 def dependency(counts: Counts) -> NDArray:
@@ -73,6 +90,33 @@ def dependency(counts: Counts) -> NDArray:
     0.3333
     """
     return (counts.n - counts.total(~counts.pure)) / counts.n
+
+
+def conditional_entropy(counts: Counts) -> NDArray:
+    """Return the mean over objects of -log2 of their own class's share of their granule.
+
+    On a partition this is Shannon's entropy of the labels given the attributes.
+
+    Examples
+    --------
+    >>> print(conditional_entropy(EXAMPLE).round(4))
+    0.5283
+    """
+    log = _log(counts.n)
+    own = np.einsum("...jg,...jg->...", counts.owners, log.take(counts.members))
+    return (counts.total(log.take(counts.sizes)) - own) / counts.n
+
+
+def gini_impurity(counts: Counts) -> NDArray:
+    """Return the mean over objects of the other classes' share of their granule.
+
+    Examples
+    --------
+    >>> print(gini_impurity(EXAMPLE).round(4))
+    0.2778
+    """
+    strangers = (counts.owners * (counts.sizes[..., None, :] - counts.members)).sum(axis=-2)
+    return (strangers / np.maximum(counts.sizes, 1)).sum(axis=-1) / counts.n
 
 
 def indiscernible_pairs(counts: Counts) -> NDArray:
@@ -186,7 +230,11 @@ def _surprisal(shares: NDArray) -> NDArray:
 
 
 @lru_cache(maxsize=4)
+def _log(largest: int) -> NDArray[np.float64]:
+    """Tabulate log2, with 0 for 0: counts are small integers, and looking up beats computing."""
+    return np.log2(np.maximum(np.arange(largest + 1.0), 1))
+
+
+@lru_cache(maxsize=4)
 def _x_log_x(largest: int) -> NDArray[np.float64]:
-    """Tabulate x log2 x: counts are small integers, and looking up beats computing."""
-    x = np.arange(largest + 1.0)
-    return x * np.log2(np.maximum(x, 1))
+    return np.arange(largest + 1) * _log(largest)

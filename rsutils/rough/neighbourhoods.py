@@ -10,11 +10,10 @@ from numpy.typing import NDArray
 
 from rsutils._arrays import row_blocks
 from rsutils.rough.bits import Tile, Words, make_tiles
-from rsutils.rough.measures import Counts
+from rsutils.rough.measures import Counts, check_counts
 from rsutils.rough.relations import Relation
 
 MAX_OBJECTS = 250_000  # time is quadratic in the objects
-MAX_COUNTS = 25_000_000  # objects times classes: the counts of one subset
 CACHE_BYTES = 160 << 20  # tiles beyond this are rebuilt whenever they are needed
 BATCH_COUNTS = 4 << 20
 BATCH_WORDS = 1 << 16
@@ -155,8 +154,4 @@ def _check_size(objects: int, classes: int) -> None:
             f"Neighbourhoods compare every pair of objects, and {objects:,} objects are past the "
             f"limit of {MAX_OBJECTS:,}. Take a sample: table.sample({MAX_OBJECTS})."
         )
-    if objects * classes > MAX_COUNTS:
-        raise ValueError(
-            f"{objects:,} objects times {classes:,} classes is past the limit of {MAX_COUNTS:,}. "
-            "If the decision is a measurement, cut it into classes first, as pd.qcut does."
-        )
+    check_counts(objects, classes)

@@ -31,6 +31,8 @@ class Selection:
         The share of labelled objects that the attributes classify with certainty.
     cost : float, optional
         The total cost of the attributes, where costs apply.
+    proven : bool
+        Whether the search proved that no cheaper answer exists.
     notes : tuple of str
         Anything else to know before trusting the result.
 
@@ -53,6 +55,7 @@ class Selection:
     steps: list[dict[str, Any]] = field(default_factory=list)
     dependency: float | None = None
     cost: float | None = None
+    proven: bool = False
     notes: tuple[str, ...] = ()
 
     @property

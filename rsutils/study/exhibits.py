@@ -122,7 +122,7 @@ class Exhibits:
         # Rounding twice keeps a value that ends in an exact 5 from flipping between machines.
         cells = frame.map(lambda x: f"{round(x, 9):.{digits}f}" if isinstance(x, float) else str(x))
         cells = cells.mask(frame.isna(), "")
-        if "p" in frame:
+        if "p" in frame.select_dtypes(float):
             cells["p"] = cells["p"].mask(frame["p"] < 0.1**digits, f"<{0.1**digits:.{digits}f}")
         marked = cells.map(escape).rename(index=_escaped, columns=_escaped)
         if best:

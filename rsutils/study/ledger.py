@@ -171,6 +171,10 @@ def scoreboard(ledgers: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
 
 def _match(printed: Any, computed: Any) -> tuple[bool, str]:
     """Say whether the two agree, and write ours the way the paper writes its own."""
+    if isinstance(printed, float):
+        raise TypeError(f"Type the printed {printed} as a string, so that its precision is known.")
+    if isinstance(computed, np.ndarray):
+        computed = computed.tolist()
     if isinstance(printed, list) and _is_collection(computed):
         ours = list(computed)
         if len(ours) != len(printed):
@@ -181,11 +185,12 @@ def _match(printed: Any, computed: Any) -> tuple[bool, str]:
         computed = set(computed)
     elif isinstance(printed, str) and isinstance(computed, Real) and np.isfinite(float(computed)):
         try:
+            number = Decimal(printed.replace("−", "-").replace(",", ""))
             # 12 digits first, so that a half stored as 0.62499999999999994 still rounds up.
-            rounded = Decimal(f"{float(computed):.12g}").quantize(Decimal(printed), ROUND_HALF_UP)
+            rounded = Decimal(f"{float(computed):.12g}").quantize(number, ROUND_HALF_UP)
         except InvalidOperation:
             return False, _text(computed)
-        return rounded == Decimal(printed), f"{rounded:f}"
+        return rounded == number, f"{rounded:f}"
     elif _is_collection(computed):
         computed = tuple(computed)
         return isinstance(printed, tuple) and printed == computed, _text(computed)

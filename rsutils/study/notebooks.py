@@ -8,6 +8,7 @@ from base64 import b64decode, b64encode
 from importlib.metadata import distributions
 from io import BytesIO
 from pathlib import Path
+from subprocess import DEVNULL
 from tempfile import TemporaryDirectory
 
 import nbformat
@@ -17,7 +18,7 @@ from tqdm import tqdm
 
 from rsutils._paths import PACKAGE, ROOT
 
-EXHIBIT = re.compile(r"((fig|table)\d\w*|ours_(fig|table)_\w+|claims)\.(svg|csv)")
+EXHIBIT = re.compile(r"((fig|table)\d\d[a-z]?|ours_(fig|table)_\w+|claims)\.(svg|csv)")
 
 
 def reproduce(path: Path, figures: Path, protocol: str = "quick") -> Path:
@@ -62,14 +63,11 @@ def reproduce(path: Path, figures: Path, protocol: str = "quick") -> Path:
             current.mkdir(parents=True, exist_ok=True)
             settings["RSUTILS_CHECKPOINTS"] = str(current.resolve())
         _execute(notebook, path, settings)
+        if protocol != "paper" and path.read_text(encoding="utf-8") != original:
+            raise RuntimeError(f"{path.name} was edited while it ran, so the run was discarded.")
         _replace_exhibits(list(Path(scratch).glob("*/*")), folder)
-    if protocol == "paper":
-        _write(notebook, folder / path.name)
-        shutil.rmtree(checkpoints)
-    elif path.read_text(encoding="utf-8") == original:
-        _write(notebook, path)
-    else:
-        raise RuntimeError(f"{path.name} was edited while it ran, so it was left as it is now.")
+    _write(notebook, folder / path.name if protocol == "paper" else path)
+    shutil.rmtree(checkpoints, ignore_errors=True)
     return folder
 
 
@@ -78,22 +76,18 @@ def _execute(notebook: nbformat.NotebookNode, path: Path, settings: dict[str, st
         notebook,
         kernel_name="python3",
         record_timing=False,
-        store_widget_state=False,
         coalesce_streams=True,
-        extra_arguments=["--log-level=ERROR"],
+        shutdown_kernel="immediate",
     )
     # nbclient's imitation of an Output widget can deadlock it (jupyter/nbclient#312).
     client.widget_registry = {}
     layout = "{desc} {bar} cell {n}/{total} [{elapsed}{postfix}]"
-    with tqdm(total=len(notebook.cells), desc=path.stem, bar_format=layout, mininterval=1) as bar:
-
-        def advance(cell: nbformat.NotebookNode, cell_index: int) -> None:
-            bar.update()
+    # Cell by cell, because `client.execute` would swallow Ctrl-C.
+    with client.setup_kernel(cwd=str(path.parent), env=os.environ | settings, stderr=DEVNULL):
+        for index, cell in enumerate(bar := tqdm(notebook.cells, path.stem, bar_format=layout)):
             if cell.cell_type == "markdown" and cell.source.startswith("#"):
                 bar.set_postfix_str(cell.source.splitlines()[0].lstrip("# ")[:40])
-
-        client.on_cell_start = advance
-        client.execute(cwd=str(path.parent), env=os.environ | settings)
+            client.execute_cell(cell, index, execution_count=client.code_cells_executed + 1)
     for cell in notebook.cells:
         if "widget" in cell.metadata.get("tags", []):
             # A widget dies with its kernel, and would reopen as an error message.

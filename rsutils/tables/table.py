@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
+from functools import cached_property
 from html import escape
+from numbers import Integral
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,6 +13,8 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from rsutils._checks import check_choice, check_share, listing
+from rsutils.tables.columns import as_codes, as_numbers, check_not_measured, holds_categories
+from rsutils.tables.discretization import Method, cut_points, intervals
 
 Attributes: TypeAlias = Iterable[Hashable] | Hashable
 
@@ -63,54 +67,40 @@ class DecisionTable:
         self._X = frame.drop(columns=[decision]).infer_objects().copy()
         self._y = frame[decision].copy()
         self._position = {name: i for i, name in enumerate(self._X.columns.tolist())}
-        self.is_categorical = self._infer_kinds(categorical)
-        self.values = self._encode()
+        everything = isinstance(categorical, str) and categorical == "all"
+        declared = _as_list(
+            frame.columns if everything else [] if categorical is None else categorical
+        )
+        self.is_categorical = np.zeros(len(self._position), bool)
+        self.is_categorical[self.positions(name for name in declared if name != decision)] = True
+        self.values = np.empty(self._X.shape, order="F")
+        for i, dtype in enumerate(self._X.dtypes):
+            if self.is_categorical[i] or dtype.kind not in "iuf":
+                column = self._X.iloc[:, i]
+                self.is_categorical[i] = self.is_categorical[i] or holds_categories(column)
+                self.values[:, i] = as_codes(column) if self.is_categorical[i] else np.nan
+        self.values[:, ~self.is_categorical] = as_numbers(self._X.loc[:, ~self.is_categorical])
         self.labels, self.classes = pd.factorize(self._y, sort=True)
         if self.classes.empty:
             raise ValueError(
                 f"No row has a label: the decision column {decision!r} is wholly missing. "
                 "Label at least one row, or name another column as the decision."
             )
+        if decision not in declared:
+            check_not_measured(self.classes, decision)
         for array in (self.values, self.labels, self.is_categorical):
             array.flags.writeable = False
 
-    def _infer_kinds(self, categorical: Attributes | None) -> NDArray[np.bool_]:
-        kinds = np.array([dtype.kind for dtype in self._X.dtypes])
-        is_categorical = np.isin(kinds, list("ObSU"))
-        if isinstance(categorical, str) and categorical == "all":
-            is_categorical[:] = True
-        elif categorical is not None:
-            named = [name for name in _as_list(categorical) if name != self.decision]
-            is_categorical[self.positions(named)] = True
-        neither = ~is_categorical & ~np.isin(kinds, list("iuf"))
-        if neither.any():
-            raise ValueError(
-                f"Column {listing(self._X.columns[neither])} holds neither real numbers nor "
-                f"categories but {self._X.dtypes[neither].iloc[0]}. Convert it to numbers, drop "
-                "it, or list it in categorical=."
-            )
-        return is_categorical
+    def _like(self, frame: pd.DataFrame) -> DecisionTable:
+        return DecisionTable(frame, self.decision, [*self.categorical, self.decision])
 
-    def _encode(self) -> NDArray[np.float64]:
-        values = np.empty(self._X.shape, order="F")
-        numeric = ~self.is_categorical
-        values[:, numeric] = self._X.loc[:, numeric].to_numpy(float, na_value=np.nan)
-        for column in np.flatnonzero(self.is_categorical):
-            try:
-                codes, _ = pd.factorize(self._X.iloc[:, column], sort=True)
-            except TypeError as error:
-                raise ValueError(
-                    f"Column {self._X.columns[column]!r} holds values that cannot serve as "
-                    f"categories ({error}). Convert it to text or drop it."
-                ) from error
-            values[:, column] = np.where(codes < 0, np.nan, codes)
-        if (infinite := np.isinf(values)).any():
-            row, column = np.argwhere(infinite)[0]
-            raise ValueError(
-                f"Column {listing([self._X.columns[column]])} has an infinite value in row "
-                f"{listing([self._X.index[row]])}. Replace it by a number, or by NaN if unknown."
-            )
-        return values
+    @cached_property
+    def codes(self) -> NDArray:
+        """A row for each attribute: its distinct values numbered from 1, and 0 for a gap."""
+        codes = np.nan_to_num(self.values.T, nan=-1)
+        for column in np.flatnonzero(~self.is_categorical):
+            codes[column] = pd.factorize(self.values[:, column])[0]
+        return (codes + 1).astype(np.min_scalar_type(int(codes.max()) + 1))
 
     @property
     def X(self) -> pd.DataFrame:
@@ -178,7 +168,7 @@ class DecisionTable:
         >>> load_dataset("wine").take([0, 100]).y.tolist()
         [0, 1]
         """
-        return DecisionTable(self.frame.iloc[rows], self.decision, self.categorical)
+        return self._like(self.frame.iloc[rows])
 
     def sample(self, size: int | None, seed: int = 0) -> DecisionTable:
         """Return at most `size` random rows in their original order, or all if `size` is None.
@@ -189,6 +179,8 @@ class DecisionTable:
         >>> len(load_dataset("wine").sample(50))
         50
         """
+        if size is not None and not (isinstance(size, Integral) and size > 0):
+            raise ValueError(f"size must be a number of rows, 1 or more, not {size!r}.")
         return self.take(np.sort(np.random.default_rng(seed).permutation(len(self))[:size]))
 
     def hide_labels(self, rate: float, seed: int = 0) -> DecisionTable:
@@ -207,7 +199,50 @@ class DecisionTable:
         count = int(round(rate * len(known), 6))  # 0.29 * 100 falls just short of 29
         frame = self.frame
         frame[self.decision] = self._y.mask(np.isin(np.arange(len(self)), known[:count]))
-        return DecisionTable(frame, self.decision, self.categorical)
+        return self._like(frame)
+
+    def cut_points(self, bins: int = 4, method: Method = "quantile") -> dict[Hashable, list[float]]:
+        """Return the cuts that `discretize` would make in each numeric attribute.
+
+        Examples
+        --------
+        >>> from rsutils import load_dataset
+        >>> load_dataset("iris").cut_points(3, "supervised")["PL"]
+        [2.45, 4.75]
+        """
+        names, numeric = self.attributes, np.flatnonzero(~self.is_categorical)
+        return {names[c]: cut_points(self.values[:, c], self.labels, bins, method) for c in numeric}
+
+    def discretize(
+        self,
+        bins: int = 4,
+        method: Method = "quantile",
+        cuts: Mapping[Hashable, Iterable[float]] | None = None,
+    ) -> DecisionTable:
+        """Return the table with each numeric attribute cut into named intervals.
+
+        Parameters
+        ----------
+        bins : int, default 4
+            The most intervals. A value at a cut goes to the upper one.
+        method : {"quantile", "width", "supervised"}, default "quantile"
+            Equal counts, equal widths, or the cuts that most lower the entropy of the labels.
+        cuts : dict of name to numbers, optional
+            Your own cuts for some attributes, or another table's `cut_points`.
+
+        Examples
+        --------
+        >>> from rsutils import load_dataset
+        >>> load_dataset("iris").discretize(2, cuts={"PW": [1, 2]}).X.loc[50].tolist()
+        ['≥ 5.8', '≥ 3', '≥ 4.35', '1 to 2']
+        """
+        columns = {name: column.array for name, column in self.frame.items()}
+        for name, points in (self.cut_points(bins, method) | dict(cuts or {})).items():
+            [column] = self.positions([name])
+            if self.is_categorical[column]:
+                raise ValueError(f"{name!r} is categorical, so it cannot be cut.")
+            columns[name] = intervals(self.values[:, column], _as_list(points))
+        return DecisionTable(pd.DataFrame(columns, self.objects), self.decision, "all")
 
     def describe(self) -> pd.DataFrame:
         """Return what was inferred for each attribute.
@@ -265,7 +300,26 @@ def check_table(table: DecisionTable) -> DecisionTable:
     return table
 
 
-def _as_list(names: Any) -> list[Hashable]:
+def check_named(table: DecisionTable) -> DecisionTable:
+    """Return the table, unless its index labels do not say which object is meant.
+
+    Examples
+    --------
+    >>> from rsutils import load_example
+    >>> check_named(load_example("flu").take([0, 0]))
+    Traceback (most recent call last):
+    ValueError: Objects share an index label, 'Ann'. Use frame.reset_index(drop=True).
+    """
+    objects = check_table(table).objects
+    if objects.has_duplicates:
+        shared = listing(objects[objects.duplicated()].unique())
+        raise ValueError(
+            f"Objects share an index label, {shared}. Use frame.reset_index(drop=True)."
+        )
+    return table
+
+
+def _as_list(names: Any) -> list[Any]:
     return list(names) if pd.api.types.is_list_like(names) else [names]
 
 

@@ -79,6 +79,10 @@ def test_no_warning_of_blindness_where_the_labels_decide():
     assert ss.t3i(rs.load_dataset("wine"), 0.05).notes == ()
 
 
+def test_a_pick_that_is_mostly_gaps_is_pointed_out():
+    assert "'NasogReflpH'" in ss.t3i(rs.load_dataset("horse_colic")).notes[-1]
+
+
 def test_degenerate_columns_and_one_class_work():
     frame = TABLE2.frame.assign(constant=1.0, blank=np.nan, unnamed=None)
     assert ss.t3i(rs.DecisionTable(frame, "d"), 0.5).attributes == ["a1", "a3"]
@@ -90,6 +94,7 @@ def test_an_identifier_needs_no_table_of_all_its_pairs(monkeypatch):
     table = rs.load_dataset("wine").hide_labels(0.5)
     named = rs.DecisionTable(table.frame.assign(name=table.objects.astype(str)), "class")
     assert ss.t3i(named).attributes == ["name"]
+    assert "identifier" in ss.t3i(named).notes[-1]
     with pytest.raises(ValueError, match="'make' has .* categories"):
         ss.t3i(rs.DecisionTable(rs.load_dataset("autos").frame[["make", "symboling"]], "symboling"))
 

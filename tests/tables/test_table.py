@@ -1,3 +1,6 @@
+from datetime import date
+from decimal import Decimal
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -14,7 +17,8 @@ def frame():
             "flag": [True, False, True],
             "grade": pd.Categorical([3, 1, 3]),
             "count": pd.array([1, pd.NA, 3], "Int64"),
-            "boxed": pd.Series([1.5, None, 2], dtype=object),
+            "boxed": pd.Series([1.5, pd.NA, 2], dtype=object),
+            "exact": [Decimal(1), None, Decimal(2)],
             "d": ["x", "y", pd.NA],
         }
     )
@@ -24,7 +28,7 @@ def test_kinds_are_inferred(frame):
     table = rs.DecisionTable(frame, "d")
     assert table.categorical == ["text", "flag", "grade"]
     assert table.labels.tolist() == [0, 1, -1]
-    np.testing.assert_equal(table.values[1], [np.nan, 0, 0, np.nan, np.nan])
+    np.testing.assert_equal(table.values[1], [np.nan, 0, 0, np.nan, np.nan, np.nan])
     assert rs.DecisionTable(frame, "d", ["count"]).categorical == [*table.categorical, "count"]
     assert rs.DecisionTable(frame, "d", "all").categorical == table.attributes
 
@@ -48,6 +52,9 @@ def test_neither_the_frame_nor_the_table_can_change_the_other(frame):
         (lambda f: f.rename(columns={"flag": "text"}), "Duplicate column name 'text'"),
         (lambda f: f.assign(big=[0, -np.inf, 1]), "'big' has an infinite value in row 1"),
         (lambda f: f.assign(day=pd.Timestamp("2020-01-01")), "'day' holds neither"),
+        (lambda f: f.assign(day=date(2020, 1, 1)), "'day' holds neither"),
+        (lambda f: pd.DataFrame({"a": [*map(str, range(20)), "?"], "d": 0}), "except for '\\?'"),
+        (lambda f: pd.DataFrame({"a": 0, "d": np.arange(30) / 4}), "looks like a measurement"),
         (lambda f: f.assign(bag=[[1], [2], [3]]), "'bag' holds values that cannot"),
     ],
 )

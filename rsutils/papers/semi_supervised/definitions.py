@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from rsutils._checks import check_choice
 from rsutils.papers.semi_supervised.distance import Parts, split
 from rsutils.rough import measures as rough
-from rsutils.tables import Attributes, DecisionTable, check_table
+from rsutils.tables import Attributes, DecisionTable, check_named, check_table
 
 MAX_LISTED = 5_000  # objects whose tolerance classes are listed: the answer is quadratic
 
@@ -50,14 +50,12 @@ def tolerance_classes(
     >>> tolerance_classes(load_example("semi_supervised_table2"), ["a1"], theta=0.5)["u5"]
     ['u5', 'u6']
     """
-    objects = check_table(table).labelled
+    objects = check_named(table).labelled
     if len(objects) > MAX_LISTED:
         raise ValueError(
             f"Tolerance classes are listed for at most {MAX_LISTED:,} labelled objects, not "
             f"{len(objects):,}. Use table.sample(), or measures(), which has no such limit."
         )
-    if objects.has_duplicates:
-        raise ValueError("Some objects share an index label. Use frame.reset_index(drop=True).")
     related = _under(table, attributes, theta).labelled.matrix()
     return {name: objects[row].tolist() for name, row in zip(objects, related, strict=True)}
 
@@ -72,7 +70,7 @@ def positive_region(table: DecisionTable, attributes: Attributes, theta: float) 
     ['u5', 'u6']
     """
     pure = _under(table, attributes, theta).labelled.counts().pure
-    return table.labelled[pure]
+    return check_named(table).labelled[pure]
 
 
 def measures(table: DecisionTable, attributes: Attributes, theta: float) -> pd.Series:

@@ -20,11 +20,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rsutils._checks import check_share
+from rsutils.rough.measures import check_counts
 from rsutils.rough.neighbourhoods import Neighbourhoods
 from rsutils.rough.relations import Relation, within, within_radius
 from rsutils.tables import DecisionTable, check_table
 
 MAX_PROFILES = 5_000  # categories with distinct class frequencies: every pair is compared
+MAX_COMPARISONS = 2_000_000_000  # such pairs times classes
 
 
 class Parts(NamedTuple):
@@ -82,16 +84,18 @@ def _categorical(
 
     known, filled = labels >= 0, ~np.isnan(values)
     categories = values[filled].astype(np.intp)
+    check_counts(categories.max(initial=0) + 1, labels.max() + 1)
     tallies = np.zeros((categories.max(initial=0) + 1, labels.max() + 1))
     np.add.at(tallies, (categories[known[filled]], labels[known & filled]), 1)
     seen = tallies.any(axis=1)
     # Categories with equal frequencies are at distance 0, so an identifier needs few links.
     frequencies = tallies[seen] / tallies[seen].sum(axis=1, keepdims=True)
     profiles, profile = np.unique(frequencies, axis=0, return_inverse=True)
-    if len(profiles) > MAX_PROFILES:
+    most = min(MAX_PROFILES, int((MAX_COMPARISONS / tallies.shape[1]) ** 0.5))
+    if len(profiles) > most:
         raise ValueError(
             f"Attribute {name!r} has {len(profiles):,} categories with distinct class frequencies, "
-            f"past the limit of {MAX_PROFILES:,}. Merge its rare categories, or drop it."
+            f"past the limit of {most:,}. Merge its rare categories, or drop it."
         )
     links = within(cdist(profiles, profiles, "cityblock") / 2, theta)
     recoded = len(profiles) + np.cumsum(~seen) - 1

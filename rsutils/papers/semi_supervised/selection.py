@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
+import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rsutils._checks import check_choice, check_share
+from rsutils._checks import check_choice, check_share, listing
 from rsutils.papers.semi_supervised.definitions import blend, ratio
 from rsutils.papers.semi_supervised.distance import Parts, split
 from rsutils.rough.measures import conditional_tolerance_entropy, dependency, indiscernible_pairs
@@ -101,8 +102,21 @@ def t3i(
         table.attributes, parts, _add, score, rank=rank, done=done, prune=spare if prune else None
     )
     kept = dependency(parts.labelled.refine(table.positions(found)).counts())
-    blind = consistent and len(table.classes) > 1 and (mode == "entropy" or fewest_pairs > 0)
-    return replace(found, dependency=float(kept), notes=(BLIND[mode],) if blind else ())
+    blind = bool(consistent and len(table.classes) > 1 and (mode == "entropy" or fewest_pairs))
+    return replace(
+        found, dependency=float(kept), notes=(*[BLIND[mode]] * blind, *_leaks(table, found))
+    )
+
+
+def _leaks(table: DecisionTable, found: Selection) -> Iterator[str]:
+    """Point out chosen attributes that may owe their place to the distance reading the labels."""
+    values = table.values[:, table.positions(found)][table.labels >= 0]
+    columns = dict(zip(found, values.T, strict=True))
+    if gappy := [name for name, column in columns.items() if np.isnan(column).mean() > 1 / 3]:
+        yield f"Over a third of {listing(gappy)} is missing, and gaps look informative to T3I."
+    categorical = [name for name in table.categorical if name in columns]
+    if names := [n for n in categorical if len(np.unique(columns[n])) > max(10, len(values) / 2)]:
+        yield f"Most rows have their own value of {listing(names)}. Drop it if an identifier."
 
 
 def _add(parts: Parts, attribute: int) -> Parts:

@@ -1,0 +1,275 @@
+"""Minimal test cost reducts of data with normally distributed measurement errors.
+
+H. Zhao, F. Min and W. Zhu, *Mathematical Problems in Engineering* 2013, article 946070,
+doi:10.1155/2013/946070.
+
+Our copy of the paper has its prose but none of its formulas. Those here are reconstructed from
+the prose, from its few printed numbers and from our recollection of the method; the notebook says
+which is which. The exact optimum is ``rs.cheapest_reduct(neds, costs, radius=2 * errors)``.
+"""
+
+import math
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from rsutils._arrays import unit_scaled
+from rsutils._checks import listing
+from rsutils.rough.indiscernibility import Indiscernibility, as_dict, remembered
+from rsutils.rough.measures import inconsistent_pairs
+from rsutils.rough.neighbourhoods import Neighbourhoods
+from rsutils.rough.reducts import Costs, price_list
+from rsutils.rough.search import Scores, Step, greedy_search, one_pass
+from rsutils.rough.selection import Selection
+from rsutils.tables import DecisionTable, check_table
+
+DELTAS = (2, 3, 4, 5, 6, 7, 8, 9)
+EXPONENTS = (-0.25, -0.5, -0.75, -1, -1.25, -1.5, -1.75, -2)
+
+
+def normalise(table: DecisionTable) -> DecisionTable:
+    """Scale every attribute to run from 0 to 1, then put 0.5 in the gaps, as the paper does.
+
+    Our choices: a constant column becomes 0, and categories are first numbered in sorted order.
+
+    Examples
+    --------
+    >>> from rsutils import load_dataset
+    >>> normalise(load_dataset("iris")).X.loc[0].round(3).tolist()
+    [0.222, 0.625, 0.068, 0.042]
+    """
+    values = np.nan_to_num(unit_scaled(check_table(table).values, table.values), nan=0.5)
+    return _with_values(table, values, table.attributes)
+
+
+def error_ranges(neds: DecisionTable, precision: float = 0.01, factor: float = 1.0) -> pd.Series:
+    """Return the largest measurement error of each test: factor x precision x the column's mean.
+
+    Parameters
+    ----------
+    neds : DecisionTable
+        From `normalise`.
+    precision : float, default 0.01
+    factor : float, default 1
+        The full range is three standard deviations, so 1/3 and 2/3 give one and two.
+
+    Examples
+    --------
+    >>> from rsutils import load_dataset
+    >>> error_ranges(normalise(load_dataset("iris"))).round(4).tolist()
+    [0.0043, 0.0044, 0.0047, 0.0046]
+    """
+    values = check_table(neds).values
+    if len(raw := neds.X.columns[neds.is_categorical | ~((values >= 0) & (values <= 1)).all(0)]):
+        raise ValueError(f"Column {listing(raw)} is not all from 0 to 1. Call normalise() first.")
+    for name, value in {"precision": precision, "factor": factor}.items():
+        if not 0 <= value < math.inf:
+            raise ValueError(f"{name} must be a number of at least 0, not {value!r}.")
+    return pd.Series(factor * precision * values.mean(axis=0), neds.X.columns, name="error range")
+
+
+@dataclass(frozen=True)
+class Instruments:
+    """A table with several tests of each attribute, from `add_tests`.
+
+    Attributes
+    ----------
+    table : DecisionTable
+        Each attribute's tests, finest first: SL, SL-1, SL-2, SW, ...
+    errors : Series
+        The error range of each test.
+    grades : list of int
+        How many tests each attribute has.
+
+    Examples
+    --------
+    >>> from rsutils import load_dataset
+    >>> add_tests(normalise(load_dataset("iris")), seed=0).table.attributes
+    ['SL', 'SL-1', 'SL-2', 'SW', 'SW-1', 'PL', 'PL-1', 'PW']
+    """
+
+    table: DecisionTable
+    errors: pd.Series
+    grades: list[int]
+
+    def random_costs(self, seed: int = 0) -> dict[Hashable, int]:
+        """Price each attribute's coarsest test from 1 to 100, and double it for each finer one."""
+        coarsest = np.random.default_rng(seed).integers(1, 101, len(self.grades)).tolist()
+        pairs = zip(coarsest, self.grades, strict=True)
+        costs = [cost << i for cost, grades in pairs for i in reversed(range(grades))]
+        return dict(zip(self.table.attributes, costs, strict=True))
+
+
+def add_tests(
+    neds: DecisionTable, most: int = 2, precision: float = 0.01, seed: int = 0
+) -> Instruments:
+    """Give each attribute up to `most` coarser tests (Steps 2 to 4 of Section 5.1).
+
+    The i-th extra test reads the original value plus normal noise, clipped at three standard
+    deviations, which are i times the original's error range. Its own range is i + 1 times that.
+
+    Examples
+    --------
+    >>> from rsutils import load_dataset
+    >>> add_tests(normalise(load_dataset("iris")), seed=0).errors.round(4).head(3).to_dict()
+    {'SL': 0.0043, 'SL-1': 0.0086, 'SL-2': 0.0129}
+    """
+    rng, errors = np.random.default_rng(seed), error_ranges(neds, precision)
+    grades = (1 + rng.integers(0, most + 1, len(errors))).tolist()
+    names, columns, ranges = [], [], []
+    for (name, error), values, count in zip(errors.items(), neds.values.T, grades, strict=True):
+        for extra in range(count):
+            names.append(f"{name}-{extra}" if extra else name)
+            columns.append(values + extra * error * rng.normal(0, 1 / 3, len(neds)).clip(-1, 1))
+            ranges.append((extra + 1) * error)
+    table = _with_values(neds, np.column_stack(columns), names)
+    return Instruments(table, pd.Series(ranges, names, name=errors.name), grades)
+
+
+def weighted_reduct(
+    neds: DecisionTable,
+    costs: Costs,
+    errors: Costs,
+    delta: float | None = None,
+    *,
+    exponent: float | None = None,
+) -> Selection:
+    """Find a cheap reduct by the paper's Algorithm 1: add by weighted gain, then delete.
+
+    The gain of a test is the number of inconsistent neighbours that it removes from objects of the
+    positive region. Deletion goes from the dearest test down. Ties go to the first column. The
+    result is a reduct, but not always the cheapest. Calls on the same table share their counts.
+
+    Parameters
+    ----------
+    neds : DecisionTable
+    costs : dict or Series of name to float
+        Above 0, since the heuristic divides by them.
+    errors : dict or Series of name to float
+        Objects are neighbours within twice the error range on every test.
+    delta : float, default 2
+        The paper's weighting, gain x (1 + delta / cost). 0 ignores the costs.
+    exponent : float, optional
+        Use the baseline's weighting instead, gain x cost ** exponent, with its lambda <= 0.
+
+    Returns
+    -------
+    Selection
+
+    Examples
+    --------
+    >>> from rsutils import load_dataset
+    >>> neds = normalise(load_dataset("iris"))
+    >>> costs = {"SL": 1, "SW": 2, "PL": 9, "PW": 3}
+    >>> weighted_reduct(neds, costs, error_ranges(neds), delta=2).cost
+    6.0
+    """
+    if exponent is None:
+        return competition(neds, costs, errors, [2 if delta is None else delta])
+    if delta is not None:
+        raise ValueError("Give either delta or exponent: they are two different weightings.")
+    return competition(neds, costs, errors, [], [exponent])
+
+
+def competition(
+    neds: DecisionTable,
+    costs: Costs,
+    errors: Costs,
+    deltas: Iterable[float] = DELTAS,
+    exponents: Iterable[float] = (),
+) -> Selection:
+    """Run `weighted_reduct` for each delta and exponent, and keep the first cheapest (Section 4.2).
+
+    Examples
+    --------
+    >>> from rsutils import load_dataset
+    >>> neds = normalise(load_dataset("iris"))
+    >>> competition(neds, {"SL": 1, "SW": 2, "PL": 9, "PW": 3}, error_ranges(neds)).cost
+    6.0
+    """
+    prices, deltas, exponents = np.array(price_list(neds, costs)), list(deltas), list(exponents)
+    if not prices.all():
+        raise ValueError(
+            f"The heuristic divides by costs, and that of {listing(neds.X.columns[prices == 0])} "
+            "is 0. rs.cheapest_reduct takes free tests."
+        )
+    if not (deltas or exponents) or not all(
+        0 <= x < math.inf for x in [*deltas, *np.negative(exponents)]
+    ):
+        raise ValueError("Give at least one delta of 0 or more, or one exponent of 0 or less.")
+    radius = {name: 2 * error for name, error in as_dict(errors).items()}
+    counter = remembered(_Inconsistency, neds, radius, "wildcard")
+    weights = [1 + delta / prices for delta in deltas] + [prices**power for power in exponents]
+    return min((_add_then_delete(counter, prices, w) for w in weights), key=lambda s: s.cost or 0)
+
+
+def exceeding_factors(found: ArrayLike, optimal: ArrayLike) -> dict[str, float]:
+    """Judge the costs that a heuristic found against the optimal ones (Section 3.3).
+
+    Returns
+    -------
+    dict
+        FOF, the share of cases where it found the optimum, and MEF and AEF, the most and the
+        average by which it exceeded the optimum, as a share of it.
+
+    Examples
+    --------
+    >>> exceeding_factors([10, 15], [10, 10])
+    {'FOF': 0.5, 'MEF': 0.5, 'AEF': 0.25}
+    """
+    excess = (np.divide(found, optimal) - 1).round(12)
+    factors = {"FOF": np.mean(excess == 0), "MEF": excess.max(), "AEF": excess.mean()}
+    return {name: float(value) for name, value in factors.items()}
+
+
+class _Inconsistency:
+    """Counts inconsistent neighbours of the positive region, remembering recent subsets."""
+
+    def __init__(self, relation: Indiscernibility) -> None:
+        self.relation = relation
+        self._granules = Neighbourhoods(relation.relations, relation.labels).only(relation.positive)
+        self.total = lru_cache(1 << 15)(self._total)
+        self.after_each = lru_cache(max(1, (1 << 22) // len(relation.names)))(self._after_each)
+
+    def _total(self, subset: frozenset[int]) -> int:
+        return int(inconsistent_pairs(self._granules.refine(subset).counts()))
+
+    def _after_each(self, subset: frozenset[int]) -> NDArray:
+        tests = range(len(self.relation.names))
+        return self._granules.refine(subset).impure().try_each(tests, inconsistent_pairs)
+
+
+def _add_then_delete(counter: _Inconsistency, prices: NDArray, weights: NDArray) -> Selection:
+    names, dependency = counter.relation.names, counter.relation.dependency
+    reason = "no inconsistent neighbour is left"
+    if not counter.total(frozenset()):
+        return Selection([], reason, dependency=dependency, cost=0.0)
+    weights = (
+        weights / weights.min() if weights.min() < 1e-6 else weights
+    )  # clear of the tie margin
+
+    def score(subset: frozenset[int], candidates: list[int]) -> Scores:
+        left = counter.after_each(subset)
+        gain = (left[min(subset)] if subset else counter.total(subset)) - left[candidates]
+        return {"score": gain * weights[candidates], "inconsistent": left[candidates]}
+
+    def done(_: frozenset[int], step: Step) -> str | None:
+        return None if step["inconsistent"] else reason
+
+    def delete(chosen: list[int]) -> Iterator[int]:
+        dearest_first = sorted(chosen, key=lambda test: (-prices[test], test))
+        return one_pass(dearest_first, lambda rest: not counter.total(frozenset(rest)))
+
+    start: frozenset[int] = frozenset()
+    found = greedy_search(names, start, lambda s, test: s | {test}, score, done=done, prune=delete)
+    cost = math.fsum(prices[names.index(name)] for name in found)
+    return replace(found, dependency=dependency, cost=cost)
+
+
+def _with_values(table: DecisionTable, values: NDArray, names: list[Hashable]) -> DecisionTable:
+    frame = pd.concat([pd.DataFrame(values, table.objects, names), table.y], axis=1)
+    return DecisionTable(frame, table.decision, [table.decision])

@@ -1,0 +1,168 @@
+"""The clauses of a table: for each pair that must stay apart, the attributes that part it.
+
+A subset keeps the positive region exactly when it meets every clause. A clause that contains
+another adds nothing, and is *absorbed*. Small and real tables leave a few thousand clauses, which
+are built at once. A large noisy table can leave millions. There, searches learn the clauses that
+their candidates miss, while the full build advances by as much work as they spend, so neither way
+costs much more than the better one would have.
+"""
+
+from collections.abc import Generator, Iterable, Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rsutils._arrays import row_blocks
+from rsutils.rough.indiscernibility import Indiscernibility
+from rsutils.rough.search import one_pass
+
+# Work is counted in bytes handled, never in seconds, so results are the same on every machine.
+HEAD_START = 500_000_000
+BLOCK_BYTES = 8 << 20
+STEP_BYTES = 2 << 20
+SIEVE = 128  # the shortest clauses, which absorb most pairs before they are stored
+WITNESSES = 4  # objects whose clauses are learnt from one failed subset
+
+Matrix = NDArray[np.bool_]  # a row for each attribute and a column for each clause
+
+
+class Clauses:
+    """What is known so far of a table's clauses.
+
+    Parameters
+    ----------
+    relation : Indiscernibility
+    given : sequence of int
+        Attributes that every subset is taken to include.
+
+    Attributes
+    ----------
+    matrix : ndarray of bool, shape (attributes, clauses)
+        The known clauses, shortest first.
+    complete : bool
+        Whether a subset that meets the known clauses meets all.
+
+    Examples
+    --------
+    >>> from rsutils import load_dataset
+    >>> clauses = Clauses(Indiscernibility(load_dataset("iris"), radius=0.1))
+    >>> clauses.complete, clauses.matrix.shape[0]
+    (True, 4)
+    """
+
+    def __init__(self, relation: Indiscernibility, given: Sequence[int] = ()) -> None:
+        self.relation, self._given = relation, list(given)
+        self.matrix: Matrix = np.zeros((len(relation.names), 0), bool)
+        self.complete = False
+        self._builder, self._credit = self._build(), 0
+        self._work(HEAD_START)
+
+    def _work(self, amount: int) -> None:
+        self._credit += amount
+        try:
+            while self._credit > 0 and not self.complete:
+                self._credit -= next(self._builder)
+        except StopIteration as finished:
+            self.matrix, self.complete = finished.value, True
+        except BaseException:
+            # An interrupted generator is spent, and would pass for a finished one.
+            self._builder = self._build()
+            raise
+
+    def _build(self) -> Generator[int, None, Matrix]:
+        kept, waiting, size = self.matrix[:, :0], [], 0
+        for pairs in self._pairs():
+            yield 2 * pairs.size
+            if kept.shape[1]:
+                pairs = _unabsorbed(pairs, kept[:, :SIEVE])
+            waiting.append(pairs)
+            size += pairs.size
+            if size >= max(BLOCK_BYTES // 2, kept.size):
+                kept = yield from _absorb(np.hstack([kept, *waiting]))
+                waiting, size = [], 0
+        return (yield from _absorb(np.hstack([kept, *waiting]))) if size else kept
+
+    def _pairs(self) -> Iterator[Matrix]:
+        """Yield every pair with different labels and a member in the positive region, once."""
+        relation, rows = self.relation, self.relation.distinct()
+        labels, positive, m = relation.labels[rows], relation.positive[rows], len(relation.names)
+        for label in np.unique(labels[positive]):
+            left = rows[positive & (labels == label)]
+            right = rows[(labels > label) | (~positive & (labels != label))]
+            for block in row_blocks(len(left), m * len(right), BLOCK_BYTES):
+                pairs = relation.differences(left[block], right).reshape(m, -1)
+                yield pairs.compress(~pairs[self._given].any(0), 1) if self._given else pairs
+
+    def suffices(self, attributes: Iterable[int]) -> bool:
+        """Say whether a subset meets every clause. If not, learn some that it misses."""
+        return not len(self._missed(list(attributes)))
+
+    def _missed(self, subset: list[int]) -> NDArray[np.intp]:
+        """Return how many of some clauses that the subset misses each attribute is in."""
+        missed = self.matrix.compress(~self.matrix[subset].any(axis=0), axis=1)
+        if not missed.size and not self.complete:
+            missed = self._learn([*self._given, *subset])
+        return missed.sum(axis=1) if missed.size else np.zeros(0, np.intp)
+
+    def _learn(self, subset: list[int]) -> Matrix:
+        relation, found = self.relation, [self.matrix[:, :0]]
+        doubtful = relation.doubtful(subset)
+        lost = doubtful[relation.positive[doubtful]]
+        for row in lost[:: 1 + len(lost) // WITNESSES]:
+            rivals = doubtful[relation.labels[doubtful] != relation.labels[row]]
+            pairs = relation.differences(np.array([row]), rivals)[:, 0]
+            pairs = pairs.compress(~pairs[subset].any(axis=0), axis=1)
+            found.append(pairs[:, [pairs.sum(axis=0).argmin()]])
+        missed = np.hstack(found)
+        if missed.size:
+            known = np.hstack([self.matrix, missed])
+            self.matrix = known.take(known.sum(axis=0).argsort(kind="stable"), axis=1)
+        self._work((len(subset) + 10) * relation.test_cost + 2 * self.matrix.size)
+        return missed
+
+    def extend(self, attributes: Iterable[int], costs: Sequence[float] | None = None) -> list[int]:
+        """Add attributes, each meeting the most missed clauses for its cost, until none is."""
+        subset = list(attributes)
+        prices = 1 if costs is None else np.maximum(costs, 1e-100)
+        while len(gains := self._missed(subset)):
+            subset.append(int((gains / prices).argmax()))
+        return subset
+
+    def prune(self, attributes: Sequence[int]) -> list[int]:
+        """Drop, in the given order, each attribute that the rest suffice without."""
+        spare = set(one_pass(attributes, self.suffices))
+        return [attribute for attribute in attributes if attribute not in spare]
+
+
+def _absorb(pairs: Matrix) -> Generator[int, None, Matrix]:
+    """Keep one copy of each column that contains no other, shortest first. Yield the work."""
+    kept, sizes = [pairs[:, :0]], pairs.sum(axis=0, dtype=np.min_scalar_type(len(pairs)))
+    while len(sizes):
+        size = int(sizes.min())
+        quota = 1 + min(2048, 8 * STEP_BYTES // (size * len(sizes)))
+        shortest = pairs.take((sizes == size).nonzero()[0][:quota], axis=1)
+        packed = np.packbits(shortest, axis=0).T.copy()
+        _, first = np.unique(packed.view(f"V{packed.shape[1]}"), return_index=True)
+        kept.append(shortest.take(first, axis=1))
+        yield 2 * pairs.size + len(first) * size * len(sizes) // 8
+        members = kept[-1].T.nonzero()[1].reshape(-1, size)
+        alive = _outside(pairs, members)
+        pairs, sizes = pairs.take(alive, axis=1), sizes[alive]
+    return np.hstack(kept)
+
+
+def _unabsorbed(pairs: Matrix, clauses: Matrix) -> Matrix:
+    # Padding a clause with repeats of one of its members gives all the same length.
+    order = np.argsort(~clauses, axis=0, kind="stable")[: clauses.sum(axis=0).max()]
+    members = np.where(np.take_along_axis(clauses, order, axis=0), order, order[0])
+    return pairs.take(_outside(pairs, members.T), axis=1)
+
+
+def _outside(pairs: Matrix, members: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Return the columns that contain none of some clauses, each listed as a row of members."""
+    bits = np.packbits(pairs, axis=1)
+    inside = bits[members[:, 0]]
+    for column in members.T[1:]:
+        inside &= bits[column]
+    absorbed = np.unpackbits(np.bitwise_or.reduce(inside), count=pairs.shape[1])
+    return (absorbed == 0).nonzero()[0]

@@ -1,0 +1,215 @@
+"""Searches for sets of attributes that meet every clause: all minimal ones, and the cheapest.
+
+Sets of attributes and sets of clauses are Python integers, one bit a member, so there is no limit
+on either. The shortest clauses take the highest bits.
+"""
+
+import time
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from operator import or_
+
+import numpy as np
+
+from rsutils._progress import progress
+from rsutils.rough.clauses import Clauses, Matrix
+
+LOOK_AHEAD = 4  # unmet clauses compared when choosing where to branch
+HEARTBEAT = 2_000  # nodes between looks at the clock
+
+
+class Hypergraph:
+    """A fixed list of clauses, as bit sets.
+
+    Examples
+    --------
+    >>> graph = Hypergraph(np.array([[1, 0], [1, 1], [0, 1]], bool))  # (a or b) and (b or c)
+    >>> sorted(graph.minimal_sets())
+    [[0, 2], [1]]
+    >>> [found for found in graph.cheaper_sets([1, 5, 1], 7) if found][-1]
+    [0, 2]
+    """
+
+    def __init__(self, matrix: Matrix) -> None:
+        self.matrix, flipped = matrix, matrix[:, ::-1]
+        self.everything = (1 << matrix.shape[1]) - 1
+        self.clauses = _integers(flipped.T)
+        self.misses = [self.everything ^ meets for meets in _integers(flipped)]
+
+    def _narrowest(self, unmet: int, allowed: int, look_ahead: int) -> int:
+        """Return the allowed attributes of whichever of the first unmet clauses has fewest."""
+        clauses, narrowest, fewest = self.clauses, 0, len(self.misses) + 1
+        for _ in range(look_ahead):
+            index = unmet.bit_length() - 1
+            options = clauses[index] & allowed
+            if (size := options.bit_count()) < fewest:
+                if size < 2:
+                    return options
+                narrowest, fewest = options, size
+            unmet ^= 1 << index
+            if not unmet:
+                break
+        return narrowest
+
+    def minimal_sets(self, chains: Sequence[Sequence[int]] = ()) -> Iterator[list[int]]:
+        """Yield each minimal set once, by the MMCS algorithm of Murakami and Uno.
+
+        Every member of a minimal set is the only one to meet some clause, its *critical* clauses.
+        A branch ends as soon as a member has none left.
+
+        A chain lists attributes that each meet all the clauses that the next one does. A set then
+        takes at most one of a chain, and the last that will do.
+        """
+        misses, attributes = self.misses, (1 << len(self.misses)) - 1
+        claims, others = [self.everything ^ m for m in misses], [attributes] * len(misses)
+        for chain in chains:
+            for finer, coarser in zip(chain, chain[1:], strict=False):
+                claims[finer] &= misses[coarser]
+            for attribute in chain:
+                others[attribute] ^= sum(1 << member for member in chain)
+        if not self.everything:
+            yield []
+        stack: list[tuple[int, int, list[int], list[int]]] = [(self.everything, attributes, [], [])]
+        while stack and self.everything:
+            unmet, allowed, critical, chosen = stack.pop()
+            branches = self._narrowest(unmet, allowed, LOOK_AHEAD)
+            allowed ^= branches
+            while branches:
+                attribute = branches.bit_length() - 1
+                bit, miss, still = 1 << attribute, misses[attribute], []
+                for clauses in critical:
+                    if not (clauses := clauses & miss):
+                        break
+                    still.append(clauses)
+                else:
+                    if own := unmet & claims[attribute]:
+                        if rest := unmet & miss:
+                            still.append(own)
+                            entry = (rest, allowed & others[attribute], still, [*chosen, attribute])
+                            stack.append(entry)
+                        else:
+                            yield sorted([*chosen, attribute])
+                branches ^= bit
+                allowed |= bit
+
+    def cheaper_sets(self, costs: Sequence[float], bound: float) -> Iterator[list[int] | None]:
+        """Yield ever cheaper sets below a bound, by branch and bound, and None now and then."""
+        order = sorted(range(len(costs)), key=costs.__getitem__)
+        prices = [costs[attribute] for attribute in order]
+        affordable = [0, *accumulate((1 << attribute for attribute in order), or_)]
+        stack: list[tuple[int, int, float, list[int]]] = [(self.everything, affordable[-1], 0, [])]
+        nodes = 0
+        while stack:
+            unmet, allowed, spent, chosen = stack.pop()
+            if spent >= bound:
+                continue
+            if not unmet:
+                bound = spent
+                yield sorted(chosen)
+                continue
+            if not (nodes := nodes + 1) % HEARTBEAT:
+                yield None
+            allowed &= affordable[bisect_left(prices, bound - spent)]
+            branches, options = self._narrowest(unmet, allowed, 4 * LOOK_AHEAD), []
+            allowed ^= branches
+            while branches:
+                attribute = branches.bit_length() - 1
+                options.append((costs[attribute], attribute))
+                branches ^= 1 << attribute
+            # The cheapest is popped first, and is barred to those after it.
+            for cost, attribute in sorted(options, reverse=True):
+                rest = unmet & self.misses[attribute]
+                stack.append((rest, allowed, spent + cost, [*chosen, attribute]))
+                allowed |= 1 << attribute
+
+
+def minimal_sets(clauses: Clauses, chains: Sequence[Sequence[int]] = ()) -> Iterator[list[int]]:
+    """Yield every minimal set that meets all of a table's clauses, lazily and once each.
+
+    While clauses are still unknown, a candidate that fails is repaired into a true answer, which
+    teaches more of them. The search is over when a whole pass finds no candidate that fails.
+
+    Examples
+    --------
+    >>> from rsutils import load_dataset
+    >>> from rsutils.rough.indiscernibility import Indiscernibility
+    >>> sorted(minimal_sets(Clauses(Indiscernibility(load_dataset("iris"), radius=0))))
+    [[0, 1, 2], [0, 1, 3], [0, 2, 3], [1, 2, 3]]
+    """
+    seen: set[tuple[int, ...]] = set()
+    coarser = {member: chain[i:] for chain in chains for i, member in enumerate(chain)}
+    while not clauses.complete:
+        failures = 0
+        for found in Hypergraph(clauses.matrix).minimal_sets(chains):
+            if tuple(found) in seen:
+                continue
+            if not clauses.suffices(found):
+                failures += 1
+                enough = {c for a in clauses.extend(found) for c in coarser.get(a, [a])}
+                found = clauses.prune(sorted(enough))
+            if tuple(found) not in seen:
+                seen.add(tuple(found))
+                yield found
+            # Starting afresh passes over all that were seen, so do it ever more rarely.
+            if clauses.complete or failures * 500 > len(seen):
+                break
+        else:
+            if not failures:
+                return
+    rest = Hypergraph(clauses.matrix).minimal_sets(chains)
+    yield from (found for found in rest if tuple(found) not in seen) if seen else rest
+
+
+class CheapestSearch:
+    """Finds the cheapest minimal set for any costs, reusing one table's clauses.
+
+    Examples
+    --------
+    >>> from rsutils import load_dataset
+    >>> from rsutils.rough.indiscernibility import Indiscernibility
+    >>> search = CheapestSearch(Clauses(Indiscernibility(load_dataset("iris"), radius=0)))
+    >>> search.solve([1, 9, 1, 1])
+    ([0, 2, 3], True)
+    """
+
+    def __init__(self, clauses: Clauses) -> None:
+        self.clauses, self._graph = clauses, Hypergraph(clauses.matrix)
+
+    def solve(self, costs: Sequence[float], deadline: float = np.inf) -> tuple[list[int], bool]:
+        """Return the best set found by a ``time.monotonic`` deadline, and whether it is proven."""
+        clauses = self.clauses
+
+        def price(subset: list[int]) -> float:
+            return sum(costs[attribute] for attribute in subset)
+
+        def minimal(subset: list[int]) -> list[int]:
+            return sorted(clauses.prune(sorted(subset, key=lambda a: (-costs[a], -a))))
+
+        # With every clause known the search finds a first answer sooner than a greedy guess would.
+        quick = clauses.complete and deadline == np.inf
+        best = None if quick else minimal(clauses.extend([], costs))
+        while True:
+            if self._graph.matrix is not clauses.matrix:
+                self._graph = Hypergraph(clauses.matrix)
+            exact, found, late = clauses.complete, None, False
+            bound = np.inf if best is None else price(best)
+            for better in progress(self._graph.cheaper_sets(costs, bound), "Branch and bound"):
+                found = found if better is None else better
+                if late := time.monotonic() > deadline:
+                    break
+            if found is not None:
+                # The optimum for some of the clauses is the optimum for all, if it meets them.
+                exact = exact or clauses.suffices(found)
+                if not exact or late or not all(costs[attribute] for attribute in found):
+                    found = minimal(clauses.extend(found, costs))
+                best = found if best is None or price(found) < price(best) else best
+            if late or exact or found is None:
+                return best or [], not late
+
+
+def _integers(flags: Matrix) -> list[int]:
+    """Turn each row into an integer, its first column the lowest bit."""
+    packed = np.packbits(flags, axis=1, bitorder="little")
+    data, size = packed.tobytes(), packed.shape[1]
+    return [int.from_bytes(data[i * size : (i + 1) * size], "little") for i in range(len(packed))]

@@ -1,0 +1,144 @@
+"""Granules that never overlap: the blocks of objects with equal values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from rsutils._arrays import row_blocks
+from rsutils.rough.measures import Counts, check_counts
+
+BATCH_KEYS = 1 << 16
+SPARSE = 4  # with more possible keys than this for each object, sorting beats counting
+
+
+@dataclass(frozen=True)
+class Partition:
+    """The blocks of objects that agree on a subset of the attributes. Time is linear in them.
+
+    It answers the same questions as `Neighbourhoods`. Start with `Partition.of`.
+
+    Attributes
+    ----------
+    codes : ndarray of shape (attributes, objects)
+        Each value as a whole number below its attribute's entry in `widths`.
+    widths : list of int
+    class_sizes : ndarray of shape (classes,)
+    rows : ndarray
+        The objects that are followed: whole blocks only.
+    labels, blocks : ndarray
+        The class and the block of each of `rows`.
+    size : int
+        All block numbers are below this.
+
+    Examples
+    --------
+    >>> from rsutils.rough.measures import dependency
+    >>> granules = Partition.of(np.array([[0, 0, 1], [0, 1, 1]]), labels=np.array([0, 0, 1]))
+    >>> granules.try_each([0, 1], dependency).round(2)
+    array([1.  , 0.33])
+    >>> granules.refine([1]).impure().rows
+    array([1, 2])
+    """
+
+    codes: NDArray
+    widths: list[int]
+    class_sizes: NDArray[np.intp]
+    rows: NDArray[np.intp]
+    labels: NDArray[np.intp]
+    blocks: NDArray[np.intp]
+    size: int
+
+    @classmethod
+    def of(cls, codes: NDArray, labels: NDArray[np.intp]) -> Partition:
+        """Return the partition by no attribute: one block."""
+        class_sizes, n = np.bincount(labels), len(labels)
+        widths = [largest + 1 for largest in codes.max(axis=1).tolist()]
+        return cls(codes, widths, class_sizes, np.arange(n), labels, np.zeros(n, np.intp), 1)
+
+    def _values(self, attributes: int | Sequence[int]) -> NDArray:
+        codes = self.codes[attributes]
+        return codes if len(self.rows) == codes.shape[-1] else codes.take(self.rows, axis=-1)
+
+    def _with(self, keep: NDArray | slice, blocks: NDArray[np.intp], size: int) -> Partition:
+        rows, labels = self.rows[keep], self.labels[keep]
+        return Partition(self.codes, self.widths, self.class_sizes, rows, labels, blocks, size)
+
+    def refine(self, attributes: Iterable[int]) -> Partition:
+        """Return the partition with more attributes in the subset."""
+        keys, size = self.blocks.copy(), self.size
+        for attribute in attributes:
+            if size * self.widths[attribute] >= 1 << 62:
+                keys, size = _renumber(keys)
+            keys *= self.widths[attribute]
+            keys += self._values(attribute)
+            size *= self.widths[attribute]
+        if size > SPARSE * len(keys):
+            keys, size = _renumber(keys)
+        return self._with(slice(None), keys, size)
+
+    def impure(self) -> Partition:
+        """Return the blocks that still hold more than one class."""
+        some_label, mixed = np.empty(self.size, np.intp), np.zeros(self.size, np.intp)
+        some_label[self.blocks] = self.labels
+        mixed[self.blocks.compress(some_label[self.blocks] != self.labels)] = 1
+        keep = mixed[self.blocks].nonzero()[0]
+        numbers = mixed.cumsum()
+        return self._with(keep, numbers[self.blocks[keep]] - 1, max(1, int(numbers[-1])))
+
+    def counts(self) -> Counts:
+        """Count the members of each class in each block."""
+        members = self._tally(self.blocks[None].copy(), self.labels, self.size)[0]
+        return Counts(members, members, self.class_sizes)
+
+    def try_each(
+        self, candidates: Sequence[int], measure: Callable[[Counts], NDArray]
+    ) -> NDArray[np.float64]:
+        """Measure the subset with each of the candidates added to it in turn."""
+        classes, n, found = len(self.class_sizes), len(self.rows), []
+        width = max(self.widths[a] for a in candidates)
+        size = self.size * width
+        sparse = size * classes > SPARSE * n + 1024
+        if sparse:
+            start = self.blocks * (width * classes) + self.labels
+        else:
+            start = self.blocks * width + self.labels * size
+        for batch in row_blocks(len(candidates), n, BATCH_KEYS):
+            values = self._values(list(candidates[batch]))
+            if sparse:
+                members = self._sorted_tally(start + values * np.intp(classes))
+            else:
+                members = _bincount(start + values, classes * size).reshape(-1, classes, size)
+            found.append(measure(Counts(members, members, self.class_sizes)))
+        return np.concatenate(found, axis=-1)
+
+    def _sorted_tally(self, keys: NDArray[np.intp]) -> NDArray[np.intp]:
+        """Count classes in only the blocks that occur, given keys of block and class."""
+        keys.sort(axis=1)
+        blocks = keys // len(self.class_sizes)
+        numbers = np.zeros(keys.shape, np.intp)
+        np.cumsum(blocks[:, 1:] != blocks[:, :-1], axis=1, out=numbers[:, 1:])
+        labels = keys - blocks * len(self.class_sizes)
+        return self._tally(numbers, labels, int(numbers[:, -1].max()) + 1)
+
+    def _tally(self, blocks: NDArray[np.intp], labels: NDArray[np.intp], size: int) -> NDArray:
+        classes = len(self.class_sizes)
+        check_counts(size, classes)
+        blocks += labels * size
+        return _bincount(blocks, classes * size).reshape(-1, classes, size)
+
+
+def _bincount(keys: NDArray[np.intp], size: int) -> NDArray[np.intp]:
+    """Count each row's keys, all below `size`, in one call. The keys are used up."""
+    if len(keys) > 1:
+        keys += np.arange(0, len(keys) * size, size)[:, None]
+    return np.bincount(keys.ravel(), minlength=len(keys) * size)
+
+
+def _renumber(keys: NDArray[np.intp]) -> tuple[NDArray[np.intp], int]:
+    numbers, distinct = pd.factorize(keys)
+    return numbers, max(1, len(distinct))
