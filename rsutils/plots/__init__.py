@@ -3,19 +3,22 @@
 from rsutils.plots.diagrams import flow_chart
 from rsutils.plots.experiments import dots, panels, roc_curves, search_path
 from rsutils.plots.granules import matrices, neighbour_graph, scatter_with_boxes
+from rsutils.plots.lattices import hasse_diagram
 from rsutils.plots.ranks import control_diagram, nemenyi_diagram, nemenyi_diagrams
-from rsutils.plots.style import use_style
+from rsutils.plots.style import row_of_axes, use_style
 
 __all__ = [
     "control_diagram",
     "dots",
     "flow_chart",
+    "hasse_diagram",
     "matrices",
     "neighbour_graph",
     "nemenyi_diagram",
     "nemenyi_diagrams",
     "panels",
     "roc_curves",
+    "row_of_axes",
     "scatter_with_boxes",
     "search_path",
     "use_style",

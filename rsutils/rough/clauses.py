@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rsutils._arrays import row_blocks
+from rsutils._progress import progress
 from rsutils.rough.indiscernibility import Indiscernibility
 from rsutils.rough.search import one_pass
 
@@ -34,6 +35,8 @@ class Clauses:
     relation : Indiscernibility
     given : sequence of int
         Attributes that every subset is taken to include.
+    among : sequence of int, optional
+        The only attributes that may be chosen. With `given`, they must suffice.
 
     Attributes
     ----------
@@ -50,12 +53,24 @@ class Clauses:
     (True, 4)
     """
 
-    def __init__(self, relation: Indiscernibility, given: Sequence[int] = ()) -> None:
+    def __init__(
+        self,
+        relation: Indiscernibility,
+        given: Sequence[int] = (),
+        among: Sequence[int] | None = None,
+    ) -> None:
         self.relation, self._given = relation, list(given)
         self.matrix: Matrix = np.zeros((len(relation.names), 0), bool)
         self.complete = False
+        self._barred = [] if among is None else sorted(set(range(len(self.matrix))) - set(among))
         self._builder, self._credit = self._build(), 0
         self._work(HEAD_START)
+
+    def finish(self, limit: int) -> bool:
+        """Build on until all clauses are known or `limit` work is spent, and say if they are."""
+        for _ in progress(range(limit // HEAD_START), "Absorbing clauses"):
+            self._work(HEAD_START)
+        return self.complete
 
     def _work(self, amount: int) -> None:
         self._credit += amount
@@ -71,8 +86,8 @@ class Clauses:
 
     def _build(self) -> Generator[int, None, Matrix]:
         kept, waiting, size = self.matrix[:, :0], [], 0
-        for pairs in self._pairs():
-            yield 2 * pairs.size
+        for pairs, work in self._pairs():
+            yield work
             if kept.shape[1]:
                 pairs = _unabsorbed(pairs, kept[:, :SIEVE])
             waiting.append(pairs)
@@ -82,7 +97,7 @@ class Clauses:
                 waiting, size = [], 0
         return (yield from _absorb(np.hstack([kept, *waiting]))) if size else kept
 
-    def _pairs(self) -> Iterator[Matrix]:
+    def _pairs(self) -> Iterator[tuple[Matrix, int]]:
         """Yield every pair with different labels and a member in the positive region, once."""
         relation, rows = self.relation, self.relation.distinct()
         labels, positive, m = relation.labels[rows], relation.positive[rows], len(relation.names)
@@ -91,7 +106,12 @@ class Clauses:
             right = rows[(labels > label) | (~positive & (labels != label))]
             for block in row_blocks(len(left), m * len(right), BLOCK_BYTES):
                 pairs = relation.differences(left[block], right).reshape(m, -1)
-                yield pairs.compress(~pairs[self._given].any(0), 1) if self._given else pairs
+                yield self._unmet(pairs, self._given) if self._given else pairs, 2 * pairs.size
+
+    def _unmet(self, pairs: Matrix, subset: list[int]) -> Matrix:
+        unmet = pairs.compress(~pairs[subset].any(axis=0), axis=1)
+        unmet[self._barred] = False
+        return unmet
 
     def suffices(self, attributes: Iterable[int]) -> bool:
         """Say whether a subset meets every clause. If not, learn some that it misses."""
@@ -99,7 +119,7 @@ class Clauses:
 
     def _missed(self, subset: list[int]) -> NDArray[np.intp]:
         """Return how many of some clauses that the subset misses each attribute is in."""
-        missed = self.matrix.compress(~self.matrix[subset].any(axis=0), axis=1)
+        missed = self._unmet(self.matrix, subset)
         if not missed.size and not self.complete:
             missed = self._learn([*self._given, *subset])
         return missed.sum(axis=1) if missed.size else np.zeros(0, np.intp)
@@ -110,8 +130,7 @@ class Clauses:
         lost = doubtful[relation.positive[doubtful]]
         for row in lost[:: 1 + len(lost) // WITNESSES]:
             rivals = doubtful[relation.labels[doubtful] != relation.labels[row]]
-            pairs = relation.differences(np.array([row]), rivals)[:, 0]
-            pairs = pairs.compress(~pairs[subset].any(axis=0), axis=1)
+            pairs = self._unmet(relation.differences(np.array([row]), rivals)[:, 0], subset)
             found.append(pairs[:, [pairs.sum(axis=0).argmin()]])
         missed = np.hstack(found)
         if missed.size:

@@ -147,7 +147,8 @@ def minimal_sets(clauses: Clauses, chains: Sequence[Sequence[int]] = ()) -> Iter
             if not clauses.suffices(found):
                 failures += 1
                 enough = {c for a in clauses.extend(found) for c in coarser.get(a, [a])}
-                found = clauses.prune(sorted(enough))
+                finest_first = sorted(enough, key=lambda a: (-len(coarser.get(a, [a])), a))
+                found = sorted(clauses.prune(finest_first))
             if tuple(found) not in seen:
                 seen.add(tuple(found))
                 yield found

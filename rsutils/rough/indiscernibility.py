@@ -134,10 +134,13 @@ class Indiscernibility:
         apart &= filled.take(right, 1)[:, None]
         return apart
 
+    def blocks(self) -> NDArray[np.intp]:
+        """Give the objects that are equal in every value, gaps included, the same number."""
+        return Partition.of(self._codes, self.labels).refine(range(len(self.names))).blocks
+
     def distinct(self) -> NDArray[np.intp]:
         """Return the first object of each set that agree in every value and in their label."""
-        blocks = Partition.of(self._codes, self.labels).refine(range(len(self.names))).blocks
-        keys = blocks * (self.labels.max() + 1) + self.labels
+        keys = self.blocks() * (self.labels.max() + 1) + self.labels
         return np.sort(np.unique(keys, return_index=True)[1])
 
     def check_reducible(self) -> None:

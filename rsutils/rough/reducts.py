@@ -8,6 +8,7 @@ import math
 import time
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import replace
+from itertools import compress
 from numbers import Real
 from typing import Literal, TypeAlias
 
@@ -31,6 +32,7 @@ from rsutils.tables import Attributes, DecisionTable, check_table
 
 Costs: TypeAlias = Mapping[Hashable, float] | pd.Series
 
+MAX_CLAUSE_WORK = 20_000_000_000  # bytes handled
 MEASURES = {
     "entropy": (measures.conditional_entropy, -1),
     "gini": (measures.gini_impurity, -1),
@@ -119,6 +121,26 @@ def greedy_reduct(
     check_choice("measure", measure, MEASURES)
     check_share("tolerance", tolerance)
     return _greedy(_reducible(table, radius, missing), measure, tolerance)
+
+
+def discernibility_clauses(
+    table: DecisionTable, *, radius: Radius = None, missing: Missing = "wildcard"
+) -> list[tuple[Hashable, ...]]:
+    """Return the cells of the discernibility matrix that contain no other, shortest first.
+
+    Every reduct has a member in each. A large noisy table has too many, and is refused after some
+    seconds; the searches for reducts do not need them all.
+
+    Examples
+    --------
+    >>> from rsutils import load_example
+    >>> sorted(discernibility_clauses(load_example("flu")))
+    [('cough', 'aches'), ('cough', 'tired'), ('fever',)]
+    """
+    clauses = Clauses(_reducible(table, radius, missing))
+    if not clauses.finish(MAX_CLAUSE_WORK):
+        raise ValueError("This table has too many clauses to list. Use table.sample().")
+    return [tuple(compress(table.attributes, clause)) for clause in clauses.matrix.T]
 
 
 def all_reducts(
