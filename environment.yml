@@ -4,6 +4,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - beautifulsoup4>=4.13
   - ipywidgets>=8.1
   - joblib>=1.4
   - jupyterlab>=4.2
@@ -21,8 +22,11 @@ dependencies:
   - tqdm>=4.66
   - hypothesis
   - nbval>=0.11
+  - openpyxl
   - pytest>=8
   - pip
   - pip:
+      - liac-arff>=2.5
+      - python-calamine>=0.3
       - skrebate>=0.8
       - -e .

@@ -17,9 +17,16 @@ from rsutils.rough.approximations import (
     positive_region,
     upper_approximation,
 )
-from rsutils.rough.reducts import all_reducts, cheapest_reduct, core, greedy_reduct, is_reduct
+from rsutils.rough.reducts import (
+    all_reducts,
+    cheapest_reduct,
+    core,
+    discernibility_clauses,
+    greedy_reduct,
+    is_reduct,
+)
 from rsutils.rough.selection import Selection
-from rsutils.tables import DecisionTable, list_datasets, load_dataset, load_example
+from rsutils.tables import DecisionTable, list_datasets, load_dataset, load_example, read_table
 
 if TYPE_CHECKING:
     from rsutils.study.ranks import compare
@@ -32,6 +39,7 @@ __all__ = [
     "compare",
     "core",
     "dependency",
+    "discernibility_clauses",
     "discernibility_matrix",
     "greedy_reduct",
     "is_reduct",
@@ -40,6 +48,7 @@ __all__ = [
     "load_example",
     "lower_approximation",
     "positive_region",
+    "read_table",
     "upper_approximation",
 ]
 

@@ -7,7 +7,7 @@ from pandas.api.types import infer_dtype
 
 from rsutils._checks import listing
 
-MAX_FRACTIONAL_CLASSES = 20
+FEW_CLASSES = 20
 BOXED_NUMBERS = {"integer", "integer-na", "floating", "mixed-integer-float", "decimal"}
 TIMES = {"date", "datetime", "datetime64", "time", "timedelta", "timedelta64"}
 
@@ -77,14 +77,15 @@ def as_numbers(columns: pd.DataFrame) -> NDArray[np.float64]:
     return values
 
 
-def check_not_measured(classes: pd.Index, decision: object) -> None:
+def check_not_measured(classes: pd.Index, rows: int, decision: object) -> None:
     """Refuse a decision that is a measurement, of which every value would be a class.
 
     Examples
     --------
-    >>> check_not_measured(pd.Index([0.0, 0.5, 1.0]), "grade")
+    >>> check_not_measured(pd.Index([0.0, 0.5, 1.0]), 100, "grade")
     """
-    if len(classes) > MAX_FRACTIONAL_CLASSES and classes.dtype.kind == "f" and any(classes % 1 > 0):
+    numeric = len(classes) > FEW_CLASSES and classes.dtype.kind in "iuf"
+    if numeric and (len(classes) > rows / 5 or any(classes % 1 > 0)):
         raise ValueError(
             f"The decision {decision!r} looks like a measurement: it has {len(classes):,} values "
             f"such as {listing(classes[:3])}. Cut it into classes, as pd.qcut does, or list it in "

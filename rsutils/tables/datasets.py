@@ -54,12 +54,21 @@ def load_dataset(name: str) -> DecisionTable:
     """
     check_choice("data set", name, _catalogue())
     entry = _catalogue()[name]
-    if "rows" in entry:
-        frame = _external(name, entry)
-    else:
-        frame = _read(next((DATA / "benchmarks").glob(f"{name}.csv*")))
+    frame = _external(name, entry) if "rows" in entry else _read(dataset_path(name))
     coded = [frame.columns[number - 1] for number in entry.get("coded", [])]
     return DecisionTable(frame, frame.columns[-1], coded)
+
+
+def dataset_path(name: str) -> Path:
+    """Return the path of a bundled data set's file.
+
+    Examples
+    --------
+    >>> dataset_path("wine").name
+    'wine.csv'
+    """
+    check_choice("bundled data set", name, list_datasets())
+    return next((DATA / "benchmarks").glob(f"{name}.csv*"))
 
 
 def example_path(name: str) -> Path:

@@ -68,9 +68,7 @@ class DecisionTable:
         self._y = frame[decision].copy()
         self._position = {name: i for i, name in enumerate(self._X.columns.tolist())}
         everything = isinstance(categorical, str) and categorical == "all"
-        declared = _as_list(
-            frame.columns if everything else [] if categorical is None else categorical
-        )
+        declared = as_list(frame.columns if everything else categorical)
         self.is_categorical = np.zeros(len(self._position), bool)
         self.is_categorical[self.positions(name for name in declared if name != decision)] = True
         self.values = np.empty(self._X.shape, order="F")
@@ -87,7 +85,7 @@ class DecisionTable:
                 "Label at least one row, or name another column as the decision."
             )
         if decision not in declared:
-            check_not_measured(self.classes, decision)
+            check_not_measured(self.classes, len(frame), decision)
         for array in (self.values, self.labels, self.is_categorical):
             array.flags.writeable = False
 
@@ -154,7 +152,9 @@ class DecisionTable:
         >>> load_dataset("wine").positions(["ash", "alcohol"])
         [2, 0]
         """
-        names = _as_list(attributes)
+        if attributes is None:
+            raise TypeError("Name the attributes, as a list. For all, pass table.attributes.")
+        names = as_list(attributes)
         for name in names:
             check_choice("attribute", name, self._position)
         return [self._position[name] for name in dict.fromkeys(names)]
@@ -241,7 +241,7 @@ class DecisionTable:
             [column] = self.positions([name])
             if self.is_categorical[column]:
                 raise ValueError(f"{name!r} is categorical, so it cannot be cut.")
-            columns[name] = intervals(self.values[:, column], _as_list(points))
+            columns[name] = intervals(self.values[:, column], as_list(points))
         return DecisionTable(pd.DataFrame(columns, self.objects), self.decision, "all")
 
     def describe(self) -> pd.DataFrame:
@@ -319,7 +319,16 @@ def check_named(table: DecisionTable) -> DecisionTable:
     return table
 
 
-def _as_list(names: Any) -> list[Any]:
+def as_list(names: Any) -> list[Any]:
+    """Take None, one name or several as a list.
+
+    Examples
+    --------
+    >>> as_list(None), as_list("age"), as_list(("age", "sex"))
+    ([], ['age'], ['age', 'sex'])
+    """
+    if names is None:
+        return []
     return list(names) if pd.api.types.is_list_like(names) else [names]
 
 

@@ -65,6 +65,10 @@ def test_checkers_equal_subset_enumeration(table, rule):
     reducts, matrix = twin.reducts(), rs.discernibility_matrix(table, **rule)
     assert rs.core(table, **rule) == [a for a in twin.C if all(a in B for B in reducts)]
     cells = {frozenset(cell.split(", ")) for cell in matrix.to_numpy().ravel() if cell}
+    minimal = [cell for cell in cells if not any(other < cell for other in cells)]
+    assert sorted(map(sorted, rs.discernibility_clauses(table, **rule))) == sorted(
+        map(sorted, minimal)
+    )
     for B in subsets(table.attributes):
         assert rs.is_reduct(table, B, **rule) == (tuple(B) in reducts)
         assert all(cell & set(B) for cell in cells) == any(set(A) <= set(B) for A in reducts)

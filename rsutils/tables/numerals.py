@@ -1,0 +1,55 @@
+"""Numbers as people write them: either decimal mark, grouped digits, a currency or percent sign."""
+
+import re
+from collections.abc import Iterable
+
+MARKS = ".,"
+_SPACES = " \u00a0\u202f'’"
+_SIGNS = "%$€£"
+
+
+def _pattern(mark: str) -> re.Pattern[str]:
+    point, group = re.escape(mark), f"[{MARKS.replace(mark, '')}{_SPACES}]"
+    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:{group}\d{{3}})+)"
+    number = rf"(?:{whole}(?:{point}\d*)?|{point}\d+)(?:[eE][-+]?\d+)?"
+    return re.compile(rf"[-+−]?(?:[{_SIGNS}]\s?-?)?{number}(?:\s?[{_SIGNS}])?", re.ASCII)
+
+
+NUMBER = {mark: _pattern(mark) for mark in MARKS}
+SPACED = re.compile(r"[-+−]?\d{1,3} \d{3}")  # might as well be two numbers, or a code
+CLEARLY_SPACED = re.compile(r".*\d \d{3}[ .,]\d.*")
+
+
+def fitting_marks(texts: Iterable[str]) -> str:
+    """Return the decimal marks under which all the texts are numbers.
+
+    Examples
+    --------
+    >>> fitting_marks(["1,250", "3,5"]), fitting_marks(["1,250"]), fitting_marks(["1", "two"])
+    (',', '.,', '')
+    """
+    return "".join(mark for mark in MARKS if all(map(NUMBER[mark].fullmatch, texts)))
+
+
+def to_numbers(texts: list[str], mark: str) -> list[float]:
+    """Convert texts that fit a decimal mark. A sign of percent or currency is dropped.
+
+    Examples
+    --------
+    >>> to_numbers(["1.250,5", "−7 %"], ",")
+    [1250.5, -7.0]
+    """
+    plain = str.maketrans(f"{mark}−", ".-", MARKS.replace(mark, "") + _SPACES + _SIGNS + "\t")
+    return list(map(float, "\n".join(texts).translate(plain).split()))
+
+
+def signs(texts: list[str]) -> set[str]:
+    """Return the percent and currency signs that occur.
+
+    Examples
+    --------
+    >>> signs(["5%", "0.3"])
+    {'%'}
+    """
+    joined = "".join(texts)
+    return {sign for sign in _SIGNS if sign in joined}

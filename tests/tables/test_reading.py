@@ -1,0 +1,154 @@
+import gzip
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import rsutils as rs
+from rsutils.tables import dataset_path, files
+
+CLEAN = """id,dose,city,stay,outcome
+p1,1.5,Köln,3,Yes
+p2,0.25,None,12,No
+p3,,Oslo,7,
+p4,1250.5,Köln,1,No
+p5,2,,4,Yes
+"""
+EXPECTED = pd.DataFrame(
+    {
+        "dose": [1.5, 0.25, np.nan, 1250.5, 2],
+        "city": ["Köln", "None", "Oslo", "Köln", np.nan],
+        "stay": [3, 12, 7, 1, 4],
+        "outcome": ["Yes", "No", np.nan, "No", "Yes"],
+    },
+    pd.Index(["p1", "p2", "p3", "p4", "p5"], name="id"),
+)
+EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="table.csv", decision="outcome", **options):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return rs.read_table(tmp_path / name, decision, **options)
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        EUROPEAN,
+        EUROPEAN.replace("1250,5", "1.250,5"),
+        EUROPEAN.replace("1250,5", "1 250,5"),
+        "sep=;\n" + EUROPEAN,
+        CLEAN.replace("1250.5", '"1,250.5"'),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", " , "),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("\n", ",,\r\n,,,\r\n\r\n"),
+        CLEAN.replace("outcome", " OUTCOME"),
+        "Ward 7, by outcome\nTarget:,outcome\n\n" + CLEAN,
+        "".join(f",{line.replace(',', ',,', 1)}\n" for line in CLEAN.splitlines()),
+        *(CLEAN.replace(",,", f",{gap},") for gap in ["?", "NA", "NaN", "n/a", "*"]),
+        *(CLEAN.encode(encoding) for encoding in ["utf-8-sig", "utf-16", "windows-1252"]),
+    ],
+)
+def test_a_messy_file_gives_the_clean_table(read, content):
+    pd.testing.assert_frame_equal(read(content).frame, EXPECTED)
+
+
+def test_other_formats(read, tmp_path):
+    pd.testing.assert_frame_equal(read(gzip.compress(CLEAN.encode()), "t.CSV.gz").frame, EXPECTED)
+    with pd.ExcelWriter(path := tmp_path / "t.xlsx") as book:
+        pd.DataFrame({"notes": ["see next sheet"]}).to_excel(book, sheet_name="read me")
+        EXPECTED.to_excel(book, sheet_name="data", startrow=2, startcol=1)
+    pd.testing.assert_frame_equal(rs.read_table(path, "outcome").frame, EXPECTED)
+    arff = "@relation r\n@attribute dose numeric\n@attribute ward {1,2}\n@attribute outcome {y,n}\n"
+    table = read(arff + "@data\n1.250,2,y\n?,1,?\n", "t.arff")
+    assert (table.categorical, table.X["dose"][0], len(table.unlabelled)) == (["ward"], 1.25, 1)
+
+
+@pytest.mark.parametrize("name", ["annealing", "autos", "credit", "german", "horse_colic", "wdbc"])
+def test_real_files_read_as_pandas_reads_them(name):
+    expected = rs.load_dataset(name).frame
+    found = rs.read_table(dataset_path(name), expected.columns[-1]).frame
+    pd.testing.assert_frame_equal(found, expected)
+
+
+def column(*cells):
+    return "x;a;outcome\n" + "".join(f"k;{cell};y\n" for cell in cells)
+
+
+@pytest.mark.parametrize(
+    ("content", "message", "options", "values"),
+    [
+        (
+            column(1, 2, "tbd"),
+            r"'a'.*'tbd' \(line 4\).*missing=",
+            {"missing": "tbd"},
+            [1, 2, np.nan],
+        ),
+        (column(1, 2, "3+"), r"categorical=\['a'\]", {"categorical": "A"}, ["1", "2", "3+"]),
+        (column("mg", "1,5", 2), r"'mg'.*skip_rows=\[2\]", {"skip_rows": [2]}, [1.5, 2]),
+        (column("1,250", 3), "'a' has '1,250'.*decimal=", {"decimal": ","}, [1.25, 3]),
+        (column("1.250", 3), "'a' has '1.250'.*decimal=", {"decimal": ","}, [1250, 3]),
+        (column("1 250", 3), "'a' has '1 250'.*decimal=", {"decimal": "."}, [1250, 3]),
+        (
+            column("Aa", "aa"),
+            "'a' has 'Aa' and 'aa'.*letter_case=",
+            {"letter_case": "keep"},
+            ["Aa", "aa"],
+        ),
+        (column("Aa", "aa"), "letter_case=", {"letter_case": "merge"}, ["Aa", "Aa"]),
+        (column("5%", 3), "with '%' and without", {"categorical": "a"}, ["5%", "3"]),
+        (column(1, 2) + "Total;3;\n", r"totals.*skip_rows=\[4\]", {"skip_rows": [4]}, [1, 2]),
+        (column(1, 2, 4, 8) + ";15;\n", "totals", {"skip_rows": [6]}, [1, 2, 4, 8]),
+        (column(1, 2) + "Source: our ward;;\n", "note", {"skip_rows": [4]}, [1, 2]),
+        (column(1, "2;3"), r"Line 3 has 4 cells.*skip_rows=\[3\]", {"skip_rows": [3]}, [1]),
+    ],
+)
+def test_a_doubt_is_named_with_the_argument_that_settles_it(
+    read, content, message, options, values
+):
+    with pytest.raises(ValueError, match=message):
+        read(content)
+    assert read(content, **options).X["a"].tolist() == pytest.approx(values, nan_ok=True)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "is empty"),
+        (",,\n,,\n", "is empty"),
+        ("a,outcome\n", "no rows under the header"),
+        (EUROPEAN.replace("outcome", "outcomes"), "Did you mean 'outcomes'"),
+        ("a outcome\n1 y\n", "single column"),
+        ("a,a,outcome\n1,2,y\n", "Duplicate column name 'a'"),
+        ("a,,outcome\n1,2,y\n", "has no name"),
+        ('a,b,outcome\n1,"2,y\n3,4,n\n', "Line 2 has 2 cells"),
+        ("a,outcome\n" + "".join(f"1,{i / 8}\n" for i in range(40)), "measurement.*categorical="),
+    ],
+)
+def test_bad_files_are_explained(read, content, message):
+    with pytest.raises(ValueError, match=message):
+        read(content)
+
+
+def test_a_file_that_unzips_past_the_limit_is_refused(read, monkeypatch):
+    monkeypatch.setattr(files, "MAX_BYTES", 1000)
+    with pytest.raises(ValueError, match="past the limit"):
+        read(gzip.compress(CLEAN.encode() * 100), "t.csv.gz")
+
+
+def test_row_labels_and_unlabelled_rows(read):
+    def table(name, firsts, **options):
+        rows = zip(firsts, ["0", "-1", "1", "-1.0", "0"], strict=True)
+        return read(f"{name},a,outcome\n" + "".join(f"{x},-1,{y}\n" for x, y in rows), **options)
+
+    assert table("", range(5), unlabelled=-1).unlabelled.tolist() == [1, 3]
+    assert table("PatientID", [9, 4, 7, 1, 3]).attributes == ["a"]
+    assert table("age", [9, 4, 7, 1, 3]).attributes == ["age", "a"]
+    assert table("case", "vwxyz").attributes == ["a"]
+    assert table("case", "vwxyz", index=False, drop="a").attributes == ["case"]
