@@ -1,0 +1,99 @@
+"""A stand-in for the multi-scale three-way method that the network paper cites as [25]."""
+
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial.distance import cdist
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.validation import validate_data
+
+from rsutils._arrays import DECIMALS, row_blocks
+
+SCALES = (8, 4, 2)  # bins of equal frequency, finest first
+
+
+class MultiScaleNeighbours(ClassifierMixin, BaseEstimator):
+    """A vote of fuzzy neighbours, with each column at the coarsest scale that will do.
+
+    This is our own design, and no check of the method of Deng, Zhan and Wu, which we could not
+    read. It keeps what Fan, Luo and Li report of it: three scales, one of them chosen for each
+    attribute, and fuzzy neighbourhoods.
+
+    In column order, each column takes the coarsest of 8, 4 and 2 bins that keeps the size of the
+    positive region. Bins are spread over [0, 1], and the similarity of two rows is 1 less their
+    mean difference. Neighbours vote with their similarity, and a tie goes to the first class.
+
+    Parameters
+    ----------
+    similarity : float, default 0.8
+        The least similarity of a neighbour. A row that has none takes its most similar rows.
+
+    Attributes
+    ----------
+    scales_ : list of int
+        The number of bins chosen for each column.
+
+    Examples
+    --------
+    >>> model = MultiScaleNeighbours().fit([[1], [2], [3], [4]], ["low", "low", "high", "high"])
+    >>> model.scales_, model.predict([[0], [9]]).tolist()
+    ([2], ['low', 'high'])
+    """
+
+    def __init__(self, similarity: float = 0.8) -> None:
+        self.similarity = similarity
+
+    def fit(self, X: NDArray, y: NDArray) -> Self:
+        """Choose the scales, on numbers without gaps."""
+        X, y = validate_data(self, X, y)
+        self.classes_, self.labels_ = np.unique(y, return_inverse=True)
+        self.scales_ = [SCALES[0]] * X.shape[1]
+        self.cuts_ = [_cuts(column, SCALES[0]) for column in X.T]
+        self.rows_ = self._scaled(X)
+        goal = _positive_region_size(self.rows_, self.labels_)
+        for c, column in enumerate(X.T):
+            for bins in SCALES[:0:-1]:
+                cuts, rows = _cuts(column, bins), self.rows_.copy()
+                rows[:, c] = _level(column, cuts)
+                unchanged = np.array_equal(cuts, self.cuts_[c])
+                if unchanged or _positive_region_size(rows, self.labels_) >= goal:
+                    self.scales_[c], self.cuts_[c], self.rows_ = bins, cuts, rows
+                    break
+        return self
+
+    def _scaled(self, X: NDArray) -> NDArray[np.float64]:
+        return np.column_stack([_level(*pair) for pair in zip(X.T, self.cuts_, strict=True)])
+
+    def predict_proba(self, X: NDArray) -> NDArray[np.float64]:
+        """Return each class's weighted share of the neighbourhood."""
+        rows, votes = self._scaled(validate_data(self, X, reset=False)), []
+        members = self.labels_[:, None] == np.arange(len(self.classes_))
+        for block in row_blocks(len(rows), len(self.rows_), cells=1 << 20):
+            alike = (1 - cdist(rows[block], self.rows_, "cityblock") / rows.shape[1]).round(
+                DECIMALS
+            )
+            best = alike.max(axis=1, keepdims=True)
+            near = alike >= np.minimum(self.similarity, best)
+            votes.append(near * np.where(best > 0, alike, 1) @ members)
+        totals = np.vstack(votes)
+        return (totals / totals.sum(axis=1, keepdims=True)).round(DECIMALS)
+
+    def predict(self, X: NDArray) -> NDArray:
+        """Return the class with the largest share."""
+        return self.classes_[self.predict_proba(X).argmax(axis=1)]
+
+
+def _cuts(column: NDArray, bins: int) -> NDArray:
+    cuts = np.unique(np.quantile(column, np.arange(1, bins) / bins, method="lower"))
+    return cuts[cuts < column.max()]
+
+
+def _level(column: NDArray, cuts: NDArray) -> NDArray[np.float64]:
+    return np.searchsorted(cuts, column) / max(len(cuts), 1)
+
+
+def _positive_region_size(rows: NDArray, labels: NDArray[np.intp]) -> int:
+    _, first, group = np.unique(rows, axis=0, return_index=True, return_inverse=True)
+    mixed = group[labels != labels[first][group]]
+    return int(np.sum(~np.isin(group, mixed)))
