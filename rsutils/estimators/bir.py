@@ -77,8 +77,9 @@ class BiRClassifier(ClassifierMixin, BaseEstimator):
     >>> model = BiRClassifier().fit(iris.X, iris.y)
     >>> model.predict(iris.X.head(1)).tolist()
     ['Iris-setosa']
-    >>> model.explain(iris.X.iloc[0]).loc[0, ["rule", "support"]].tolist()
-    ['if PL ≤ 4.9 then not Iris-virginica', 98]
+    >>> model.explain(iris.X.iloc[0]).head(1)[["rule", "support"]]
+                                               rule  support
+    0  if PL ≤ 4.9 then class is not Iris-virginica       98
     """
 
     def __init__(
@@ -106,6 +107,7 @@ class BiRClassifier(ClassifierMixin, BaseEstimator):
         assert_all_finite(labels, input_name="y")
         check_classification_targets(labels)
         self.classes_, labels = np.unique(labels, return_inverse=True)
+        self._subject = f"{y.name} is " if isinstance(y, pd.Series) and y.name else ""
         coded = [self.categorical] if isinstance(self.categorical, str) else self.categorical
         coded = [] if coded is None else list(coded)
         for name in coded:
@@ -199,7 +201,7 @@ class BiRClassifier(ClassifierMixin, BaseEstimator):
                     words[c, sign] for c in np.flatnonzero(ballot.patterns[i] != ANY).tolist()
                 )
                 support = ballot.members[i] if sign == 1 else covered - ballot.members[i]
-                text = f"if {premise} then {name if sign == 1 else other}"
+                text = f"if {premise} then {self._subject}{name if sign == 1 else other}"
                 rows.append((text, support, support / covered, name, votes[i]))
         listed = pd.DataFrame(rows, columns=["rule", "support", "confidence", "class", "vote"])
         return listed.sort_values("support", ascending=False, kind="stable", ignore_index=True)

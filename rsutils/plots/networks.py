@@ -33,8 +33,8 @@ def network(
     graph : networkx graph
     values : Series
         1, 0 or -1 for each node. Its name goes into the legend.
-    highlight : list of nodes, optional
-        A sub-network to stand out, with its edges, while the rest fades.
+    highlight : list of nodes, or a graph, optional
+        A sub-network to stand out while the rest fades. Nodes bring all the edges among them.
     layout : dict of node to (x, y), optional
         By default, Kamada and Kawai's.
     ax : Axes, optional
@@ -56,7 +56,8 @@ def network(
     faint = highlight is not None
     nx.draw_networkx_edges(graph, layout, ax=ax, edge_color=GREY, alpha=0.25 if faint else 0.8)
     if faint:
-        inside = [edge for edge in graph.edges if set(edge) <= chosen]
+        part = highlight if isinstance(highlight, nx.Graph) else graph
+        inside = [edge for edge in part.edges if set(edge) <= chosen]
         nx.draw_networkx_edges(graph, layout, inside, ax=ax, edge_color=INK, width=1.6)
     for node in graph:
         _, colour, shape = LOOKS[values[node]]
@@ -88,7 +89,7 @@ def sub_networks(
     >>> ax.get_title()
     'first'
     """
-    columns = min(3, len(groups))
+    columns = 2 if len(groups) == 4 else min(3, len(groups))
     rows = -(-len(groups) // columns)
     figure = plt.figure(figsize=(3.5 * columns, 3 * rows + 0.3), layout="constrained")
     for place, (title, nodes) in enumerate(groups.items(), 1):

@@ -9,6 +9,8 @@ def test_only_the_edges_inside_a_highlight_stand_out():
     ax = networks.network(nx.cycle_graph(4), pd.Series([1, 1, 0, -1]), highlight=[0, 1, 2])
     assert [len(edges.get_segments()) for edges in ax.collections] == [4, 2]
     assert ax.lines[3].get_markerfacecolor() == "white"
+    ax = networks.network(nx.complete_graph(4), pd.Series(1, range(4)), nx.star_graph(3))
+    assert len(ax.collections[1].get_segments()) == 3
 
 
 def test_names_with_dollar_signs_stay_text():

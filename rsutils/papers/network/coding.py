@@ -189,7 +189,9 @@ class Bands:
     def describe(self, bands: list[int]) -> str:
         """Say in words that a value is in one of these bands."""
         if self._cuts is None:
-            return f"{self.name} is " + " or ".join(map(str, self._levels[bands]))
+            names = [f"{v:.12g}" if isinstance(v, float) else str(v) for v in self._levels[bands]]
+            among = f"is {names[0]}" if len(names) == 1 else f"in {{{', '.join(names)}}}"
+            return f"{self.name} {among}"
         runs = []
         for run in np.split(bands, np.flatnonzero(np.diff(bands) > 1) + 1):
             low = f"{self._cuts[run[0] - 1]:g}" if run[0] else ""
