@@ -30,7 +30,7 @@ def rnr_like(table: DecisionTable) -> Selection:
     labels = table.labels[known]
     relevance, codes = [], []
     for values, categorical in zip(columns[:, known], table.is_categorical, strict=True):
-        relevance.append(_between_classes(values, labels, categorical))
+        relevance.append(share_between_classes(values, labels, categorical))
         codes.append(_levels(values, categorical))
     kept: list[int] = []
     for column in np.argsort(-np.round(relevance, DECIMALS), kind="stable"):
@@ -51,7 +51,18 @@ def symmetric_uncertainty(first: Codes, second: Codes) -> float:
     1.0
     """
     apart = _entropy(first) + _entropy(second)
-    return 2 * (apart - _entropy(first * (second.max() + 1) + second)) / apart if apart else 0.0
+    return 2 * mutual_information(first, second) / apart if apart else 0.0
+
+
+def mutual_information(first: Codes, second: Codes) -> float:
+    """Return Shannon's mutual information of two coded columns, in bits.
+
+    Examples
+    --------
+    >>> mutual_information(np.array([0, 0, 1, 1]), np.array([0, 1, 0, 1]))
+    0.0
+    """
+    return _entropy(first) + _entropy(second) - _entropy(first * (second.max() + 1) + second)
 
 
 def _entropy(codes: Codes) -> float:
@@ -67,7 +78,15 @@ def _levels(values: Values, categorical: bool) -> Codes:
     return pd.factorize(values, use_na_sentinel=False)[0]
 
 
-def _between_classes(values: Values, labels: Codes, categorical: bool) -> float:
+def share_between_classes(values: Values, labels: Codes, categorical: bool) -> float:
+    """Return the share of an attribute's scatter that lies between the classes, gaps aside.
+
+    Examples
+    --------
+    >>> share_between_classes(np.array([0.0, 1, 2, 3]), np.array([0, 0, 1, 1]), categorical=False)
+    0.8
+    """
+
     def scatter(group: Values) -> float:
         """Sum the squared distances of all ordered pairs, over the number of objects."""
         if categorical:

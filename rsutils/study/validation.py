@@ -31,7 +31,8 @@ class CrossValidation:
     ----------
     table : DecisionTable
     classifiers : dict of name to classifier, optional
-        Any with ``predict_proba``. By default 3 nearest neighbours.
+        By default 3 nearest neighbours. One without ``predict_proba``, such as ``SVC()``, gives
+        all the probability to its prediction, so its ROC curve has a single corner.
     folds, repeats, seed : int
 
     Examples
@@ -126,7 +127,9 @@ class CrossValidation:
         if not len(seen):
             return np.zeros(len(values))
         if not self.table.is_categorical[column]:
-            return unit_scaled(np.nan_to_num(values, nan=np.median(seen)), like=seen)
+            if np.isnan(values).any():
+                values = np.nan_to_num(values, nan=np.median(seen))
+            return unit_scaled(values, like=seen)
         levels, counts = np.unique(seen, return_counts=True)
         frequent = levels[np.argsort(-counts, kind="stable")[:MAX_INDICATORS]]
         return np.equal.outer(np.nan_to_num(values, nan=frequent[0]), frequent).astype(float)
@@ -138,6 +141,10 @@ class CrossValidation:
         for out, classifier in zip(probabilities, self.classifiers.values(), strict=True):
             if len(present) == 1:
                 out[:, present] = 1
+                continue
+            model = clone(classifier).fit(X[train], labels)
+            if hasattr(model, "predict_proba"):
+                out[:, present] = model.predict_proba(X[test])
             else:
-                out[:, present] = clone(classifier).fit(X[train], labels).predict_proba(X[test])
+                out[np.arange(len(test)), model.predict(X[test])] = 1
         return probabilities.round(DECIMALS)

@@ -1,0 +1,101 @@
+"""The state function and the four radii. All of this file is our reconstruction."""
+
+from collections.abc import Callable
+from numbers import Real
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from rsutils._arrays import unit_scaled
+from rsutils._checks import check_choice
+from rsutils.papers.variable_granularity.samples import Labels, Values, labelled_numbers
+from rsutils.tables import DecisionTable
+
+PERSPECTIVES = (
+    "individual-pessimistic",
+    "individual-optimistic",
+    "class-pessimistic",
+    "class-optimistic",
+)
+
+Radius = Callable[[Values, Labels], ArrayLike]
+
+
+def states(table: DecisionTable) -> pd.DataFrame:
+    """Say how mixed the classes are around each labelled object, on each attribute.
+
+    This is our reconstruction of the paper's state function: h / (h + m), where h is the object's
+    mean distance to the rest of its class and m its mean distance to the other classes. It is near
+    0 among an object's own kind, 0.5 or more where classes mix, and 0.5 on a constant attribute.
+
+    Examples
+    --------
+    >>> frame = pd.DataFrame({"a": [0, 1, 3, 5], "d": list("xxyy")})
+    >>> states(DecisionTable(frame, "d"))["a"].round(2).tolist()
+    [0.2, 0.25, 0.44, 0.31]
+    """
+    values, labels = labelled_numbers(table)
+    return pd.DataFrame(_states(values, labels), table.labelled, table.X.columns)
+
+
+def perspective_radius(perspective: str, scale: float) -> Radius:
+    """Return the rule ``scale * standard deviation * (1 ± state)`` of one perspective.
+
+    Pessimists add the state and optimists subtract it. The class perspectives use its mean over
+    the object's class.
+
+    Examples
+    --------
+    >>> radius = perspective_radius("class-optimistic", scale=1)
+    >>> radius(np.array([[0.0], [1], [3], [5]]), np.array([0, 0, 1, 1])).round(2).T
+    array([[1.49, 1.49, 1.2 , 1.2 ]])
+    """
+    check_choice("perspective", perspective, PERSPECTIVES)
+    check_amount("scale", scale)
+    whose, mood = perspective.split("-")
+
+    def radius(values: Values, labels: Labels) -> Values:
+        state = _states(values, labels)
+        if whose == "class":
+            state = pd.DataFrame(state).groupby(labels).transform("mean").to_numpy()
+        deviation = np.ptp(values, axis=0) * unit_scaled(values, like=values).std(axis=0)
+        return scale * deviation * (1 + state if mood == "pessimistic" else 1 - state)
+
+    return radius
+
+
+def check_amount(what: str, value: float) -> None:
+    """Raise a ValueError unless `value` is a finite number and not negative.
+
+    Examples
+    --------
+    >>> check_amount("scale", -1)
+    Traceback (most recent call last):
+    ValueError: scale must be a finite number from 0 up, not -1.
+    """
+    if not (isinstance(value, Real) and 0 <= float(value) < np.inf):
+        raise ValueError(f"{what} must be a finite number from 0 up, not {value!r}.")
+
+
+def _states(values: Values, labels: Labels) -> Values:
+    values = unit_scaled(values, like=values)  # a large offset would swamp the running sums
+    to_classmates = np.empty_like(values)
+    for label in np.unique(labels):
+        to_classmates[labels == label] = _summed_distances(values[labels == label])
+    size = np.bincount(labels)[labels, None]
+    own = to_classmates / np.maximum(size - 1, 1)
+    other = (_summed_distances(values) - to_classmates).clip(min=0) / (len(labels) - size)
+    return np.divide(own, own + other, np.full_like(own, 0.5), where=own + other > 0)
+
+
+def _summed_distances(values: Values) -> Values:
+    """Sum each value's distances to the rest of its column, without comparing pairs."""
+    order = values.argsort(axis=0)
+    ranked = np.take_along_axis(values, order, axis=0)
+    ranked -= ranked[0].copy()
+    running, rank = ranked.cumsum(axis=0), np.arange(1, len(values) + 1)[:, None]
+    below, above = rank * ranked - running, running[-1] - running - (len(values) - rank) * ranked
+    sums = np.empty_like(values)
+    np.put_along_axis(sums, order, below + above, axis=0)
+    return sums
