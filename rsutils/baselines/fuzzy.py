@@ -118,16 +118,17 @@ def fuzzy_inclusion(values: Values, labels: Labels, radius: float) -> Scorer:
     def similarity(distance: Values) -> Values:
         return (1 - distance) * within(distance, radius)
 
-    def membership(inside: NDArray[np.bool_]) -> Values:
-        blocks = row_blocks(len(values), len(values))
-        rows = (similarity(cdist(values[block], values, "chebyshev")) for block in blocks)
-        return np.concatenate([row[:, inside].sum(axis=1) / row.sum(axis=1) for row in rows])
+    def neighbours_among(members: Values) -> Values:
+        blocks = row_blocks(len(values), len(members))
+        rows = (similarity(cdist(values[block], members, "chebyshev")) for block in blocks)
+        return np.concatenate([row.sum(axis=1) for row in rows])
 
     def exceeds(ceiling: Values) -> Callable[[Values, NDArray], NDArray]:
         return lambda distance, other: similarity(distance) > ceiling[other]
 
     classes = [labels == label for label in np.unique(labels)]
-    ceilings = [membership(inside) + INCLUSION_SLACK for inside in classes]
+    neighbours = np.array([neighbours_among(values[inside]) for inside in classes])
+    ceilings = neighbours / neighbours.sum(axis=0) + INCLUSION_SLACK
 
     def scorer(chosen: list[int], rest: list[int]) -> Values:
         included = np.zeros(len(rest))

@@ -44,8 +44,8 @@ def select(
     perspective : str, default "individual-pessimistic"
         Or "individual-optimistic", "class-pessimistic", "class-optimistic". See `Granulation`.
     scale : float, default 0.5
-        The radius in standard deviations, before the state widens or narrows it. Larger values
-        tend to keep more attributes.
+        The radius in standard deviations, before the state widens or narrows it. Up to about 2,
+        larger values tend to keep more attributes.
     top : int or None, default 100
         How many attributes pass the Fisher filter; None for all.
     min_gain : float, default 0.01
