@@ -58,7 +58,8 @@ def fnrs_like(table: DecisionTable, radius: float = 0.25, min_gain: float = 0.00
     Our rendering of a method whose text we could not read, with parameters of our choosing.
     Similarity is 1 less the largest gap, on attributes scaled to [0, 1], and 0 beyond `radius`.
     An object belongs to a class as far as its neighbourhood under all attributes does. The score
-    is the share of objects whose neighbourhood lies inside their fuzzy class.
+    is the share of objects whose neighbourhood lies inside their fuzzy class. Where classes overlap
+    heavily, no two attributes may raise it, and the search then stops at one.
 
     Examples
     --------
