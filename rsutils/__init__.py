@@ -17,6 +17,7 @@ from rsutils.rough.approximations import (
     positive_region,
     upper_approximation,
 )
+from rsutils.rough.indiscernibility import default_radius
 from rsutils.rough.reducts import (
     all_reducts,
     cheapest_reduct,
@@ -25,19 +26,36 @@ from rsutils.rough.reducts import (
     greedy_reduct,
     is_reduct,
 )
+from rsutils.rough.rules import classify, decision_rules
 from rsutils.rough.selection import Selection
+from rsutils.rough.voting import select_attributes
 from rsutils.tables import DecisionTable, list_datasets, load_dataset, load_example, read_table
 
 if TYPE_CHECKING:
+    from rsutils.estimators.bir import BiRClassifier
+    from rsutils.estimators.selectors import (
+        CheapestReductSelector,
+        RoughSetSelector,
+        T3ISelector,
+        VariableGranularitySelector,
+    )
     from rsutils.study.ranks import compare
 
 __all__ = [
+    "BiRClassifier",
+    "CheapestReductSelector",
     "DecisionTable",
+    "RoughSetSelector",
     "Selection",
+    "T3ISelector",
+    "VariableGranularitySelector",
     "all_reducts",
     "cheapest_reduct",
+    "classify",
     "compare",
     "core",
+    "decision_rules",
+    "default_radius",
     "dependency",
     "discernibility_clauses",
     "discernibility_matrix",
@@ -49,11 +67,19 @@ __all__ = [
     "lower_approximation",
     "positive_region",
     "read_table",
+    "select_attributes",
     "upper_approximation",
 ]
 
 # Imported on first use: their libraries take seconds to load.
-_LAZY = {"compare": "rsutils.study.ranks"}
+_LAZY = {
+    "BiRClassifier": "rsutils.estimators.bir",
+    "CheapestReductSelector": "rsutils.estimators.selectors",
+    "RoughSetSelector": "rsutils.estimators.selectors",
+    "T3ISelector": "rsutils.estimators.selectors",
+    "VariableGranularitySelector": "rsutils.estimators.selectors",
+    "compare": "rsutils.study.ranks",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,5 +1,7 @@
 """What nbval does not see in a committed notebook."""
 
+import re
+
 import nbformat
 import pytest
 
@@ -30,6 +32,14 @@ def test_only_timings_and_widgets_escape_comparison(cells):
 
 def test_no_output_is_a_warning(cells):
     assert not [out for cell in cells for out in cell.outputs if out.get("name") == "stderr"]
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_notebook_is_small_and_its_links_lead_somewhere(path):
+    assert path.stat().st_size < 1_500_000
+    prose = " ".join(c.source for c in nbformat.read(path, 4).cells if c.cell_type == "markdown")
+    links = re.findall(r"\]\(([\w./]+\.(?:md|ipynb))", prose)
+    assert [link for link in links if not (path.parent / link).exists()] == []
 
 
 def test_there_are_five_folded_solutions(cells):

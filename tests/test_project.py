@@ -1,7 +1,9 @@
 """The docs, the scoreboard and the layering stay true."""
 
 import ast
+import json
 import re
+import shlex
 import subprocess
 import sys
 import tomllib
@@ -42,6 +44,37 @@ def test_the_code_runs_and_the_links_lead_somewhere(page, monkeypatch):
 def test_the_readme_has_the_ledgers_counts(path):
     counts = scoreboard({"": pd.read_csv(path)})[VERDICTS].iloc[0]
     assert f"{path.parent.name}.ipynb) | {' | '.join(map(str, counts))} |" in read(PAGES[0])
+
+
+# The tables and figures of each paper, as far as our copy tells.
+EXHIBITS = {
+    "01_semi_supervised": (21, 10),
+    "02_variable_granularity": (0, 8),
+    "03_multiscale": (11, 0),
+    "04_cost_sensitive": (5, 14),
+    "05_network_rules": (7, 4),
+}
+
+
+@pytest.mark.parametrize("name", EXHIBITS)
+def test_every_known_exhibit_is_saved_or_its_absence_explained(name):
+    folder, found = ROOT / "figures" / name, set()
+    for where in pd.read_csv(folder / "claims.csv").query("verdict == 'unavailable'")["where"]:
+        for kind, first, last in re.findall(r"^(Table|Fig)\w* (\d+)(?: to (\d+))?$", where):
+            found |= {f"{kind.lower()}{n:02}" for n in range(int(first), int(last or first) + 1)}
+    found |= {path.stem.split("_")[0] for path in folder.iterdir()}
+    counts = zip(["table", "fig"], EXHIBITS[name], strict=True)
+    assert {f"{kind}{n + 1:02}" for kind, count in counts for n in range(count)} <= found
+
+
+def test_the_lecturers_command_removes_the_solutions_and_nothing_else(tmp_path):
+    [command] = re.findall(r"uv run jupyter (nbconvert .*)", read(ROOT / "docs" / "teaching.md"))
+    words = [str(tmp_path) if word == "handout" else word for word in shlex.split(command)]
+    subprocess.run([sys.executable, "-m", *words], cwd=ROOT, check=True, capture_output=True)
+    for path in (ROOT / "notebooks").glob("*.ipynb"):
+        whole, handout = (json.loads(read(p))["cells"] for p in (path, tmp_path / path.name))
+        kept = [cell for cell in whole if "solution" not in cell["metadata"].get("tags", [])]
+        assert [cell["source"] for cell in handout] == [cell["source"] for cell in kept]
 
 
 def imported(nodes):

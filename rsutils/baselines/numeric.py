@@ -10,17 +10,16 @@ from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
 from rsutils._arrays import row_blocks, unit_scaled
-from rsutils._checks import listing
 from rsutils._progress import progress
 from rsutils.baselines.distances import Values
 from rsutils.rough.relations import SLACK
 from rsutils.rough.search import greedy_search
 from rsutils.rough.selection import Selection
-from rsutils.tables import DecisionTable, check_table
+from rsutils.tables import DecisionTable
+from rsutils.tables.numeric import Labels, labelled_numbers
 
 MAX_OBJECTS = 50_000  # time is quadratic in the objects
 
-Labels = NDArray[np.intp]
 Scorer = Callable[[list[int], list[int]], Values]  # the chosen with each of the rest in turn
 
 
@@ -36,21 +35,13 @@ def scaled_numbers(table: DecisionTable, most: float = MAX_OBJECTS) -> tuple[Val
     >>> print(values.min(), values.max(), np.bincount(labels))
     0.0 1.0 [59 71 48]
     """
-    known = check_table(table).labels >= 0
-    values = table.values[known]
-    if (unfit := table.is_categorical | np.isnan(values).any(axis=0)).any():
-        raise ValueError(
-            f"Column {listing(table.X.columns[unfit])} is categorical or has gaps, and this method "
-            "needs complete numbers. Drop it, or use rs.RoughSetSelector, which handles both."
-        )
-    if len(table.classes) < 2:
-        raise ValueError(f"This method needs two classes, and {table.decision!r} has one.")
+    values, labels = labelled_numbers(table)
     if len(values) > most:
         raise ValueError(
             f"This method compares every pair of objects, and {len(values):,} are past its limit "
             f"of {most:,}. Take a sample: table.sample({most})."
         )
-    return unit_scaled(values, like=values), table.labels[known]
+    return unit_scaled(values, like=values), labels
 
 
 def forward(table: DecisionTable, name: str, scorer: Scorer, min_gain: float) -> Selection:

@@ -14,12 +14,13 @@ from sklearn.utils.validation import (
     check_consistent_length,
     check_is_fitted,
     column_or_1d,
-    validate_data,
 )
 
 from rsutils._arrays import DECIMALS
 from rsutils._checks import check_choice, check_share
+from rsutils._display import TextFrame
 from rsutils._progress import progress
+from rsutils.estimators.inputs import as_frame
 from rsutils.papers.network.coding import Bands
 from rsutils.papers.network.inputs import check_frame
 from rsutils.papers.network.patterns import ANY, Matcher, Patterns, forward_patterns
@@ -203,15 +204,13 @@ class BiRClassifier(ClassifierMixin, BaseEstimator):
                 support = ballot.members[i] if sign == 1 else covered - ballot.members[i]
                 text = f"if {premise} then {self._subject}{name if sign == 1 else other}"
                 rows.append((text, support, support / covered, name, votes[i]))
-        listed = pd.DataFrame(rows, columns=["rule", "support", "confidence", "class", "vote"])
+        listed = TextFrame(rows, columns=["rule", "support", "confidence", "class", "vote"])
         return listed.sort_values("support", ascending=False, kind="stable", ignore_index=True)
 
     def _frame(self, X: Any, reset: bool) -> pd.DataFrame:
         if isinstance(X, pd.DataFrame):
             check_frame(X)
-            return validate_data(self, X, reset=reset, skip_check_array=True)
-        values = validate_data(self, X, reset=reset, ensure_all_finite="allow-nan")
-        return pd.DataFrame(values).add_prefix("x")
+        return as_frame(self, X, reset)
 
     def _in_bands(self, frame: pd.DataFrame) -> list[NDArray[np.intp]]:
         return [b.of(column) for b, (_, column) in zip(self._bands, frame.items(), strict=True)]

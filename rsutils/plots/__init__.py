@@ -2,7 +2,7 @@
 
 from rsutils.plots.diagrams import flow_chart
 from rsutils.plots.experiments import dots, panels, roc_curves, search_path
-from rsutils.plots.granules import matrices, neighbour_graph, scatter_with_boxes
+from rsutils.plots.granules import matrices, neighbour_graph, partitions, scatter_with_boxes
 from rsutils.plots.lattices import hasse_diagram
 from rsutils.plots.ranks import control_diagram, nemenyi_diagram, nemenyi_diagrams
 from rsutils.plots.style import row_of_axes, use_style
@@ -17,6 +17,7 @@ __all__ = [
     "nemenyi_diagram",
     "nemenyi_diagrams",
     "panels",
+    "partitions",
     "roc_curves",
     "row_of_axes",
     "scatter_with_boxes",

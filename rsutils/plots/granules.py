@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import seaborn as sns
@@ -59,11 +60,46 @@ def neighbour_graph(
             ax.text(x, y, literal(name), ha="center", va="center", color="white", weight="bold")
         ax.set(title=literal(title), xlim=(-1.3, 1.3), ylim=(-1.25, 1.3), aspect="equal")
         ax.axis("off")
-    keys = [row[0].scatter([], [], color=colour) for colour in colours.values()]
-    row[0].figure.legend(
-        keys, list(map(literal, colours)), loc="outside lower center", ncol=len(keys), frameon=False
-    )
+    _legend(row[0], colours)
     return row
+
+
+def partitions(blocks: Mapping[str, Iterable[Iterable[Hashable]]], labels: pd.Series) -> list[Axes]:
+    """Draw titled partitions, one above the other. Blocks of mixed labels are shaded.
+
+    Examples
+    --------
+    >>> len(partitions({"fever": [{"x", "y"}]}, pd.Series({"x": "flu", "y": "cold"}))[0].patches)
+    1
+    """
+    _, grid = plt.subplots(
+        len(blocks),
+        figsize=(1.5 + len(labels) * 0.85, 0.4 + 0.85 * len(blocks)),
+        layout="constrained",
+        squeeze=False,
+    )
+    colours = palette(labels)
+    for ax, (title, partition) in zip(grid[:, 0], blocks.items(), strict=True):
+        left = 0
+        for block in map(set, partition):
+            members = labels[labels.index.isin(block)]
+            shade = "white" if members.nunique() == 1 else "#D5D5D5"
+            ax.add_patch(Rectangle((left - 0.45, -0.5), len(block) - 0.1, 1, fc=shade, ec=INK))
+            for x, (name, label) in enumerate(members.items(), left):
+                ax.scatter(x, 0, s=900, color=colours[label])
+                ax.text(x, 0, literal(name), ha="center", va="center", color="white", weight="bold")
+            left += len(block)
+        ax.text(-0.7, 0, literal(title), ha="right", va="center")
+        ax.set(xlim=(-0.6, len(labels) - 0.4), ylim=(-0.55, 0.55))
+        ax.axis("off")
+    _legend(grid[0, 0], colours)
+    return list(grid[:, 0])
+
+
+def _legend(ax: Axes, colours: Mapping[Hashable, str]) -> None:
+    keys = [ax.scatter([], [], color=colour) for colour in colours.values()]
+    names = list(map(literal, colours))
+    ax.figure.legend(keys, names, loc="outside lower center", ncol=len(keys), frameon=False)
 
 
 def scatter_with_boxes(

@@ -36,7 +36,7 @@ class Tile:
         self._word, bit = np.nonzero(seats >= 0)
         self._bit = np.uint64(1) << bit.astype(np.uint64)
         self.objects = seats[self._word, bit]
-        self.everyone = _pack(seats.ravel() >= 0)
+        self.everyone = pack(seats.ravel() >= 0)
         self._word_class = labels[seats[:, 0]]
         self.classes = slice(self._word_class[0], self._word_class[-1] + 1)
         own = np.arange(self.classes.start, self.classes.stop)[:, None] == self._word_class
@@ -67,7 +67,7 @@ class Tile:
         padded = np.zeros((len(links) + 1,) * 2, bool)
         padded[:-1, :-1] = links
         seated = np.minimum(codes[self._seats.ravel()], len(links))
-        by_code = _pack(padded.take(seated, axis=1)) & self.everyone
+        by_code = pack(padded.take(seated, axis=1)) & self.everyone
         return by_code.take(np.minimum(codes[rows], len(links)), axis=0)
 
     def _across_gaps(
@@ -111,5 +111,15 @@ def make_tiles(labels: NDArray[np.intp]) -> list[Tile]:
     return [Tile(words[i : i + TILE_WORDS], labels) for i in range(0, len(words), TILE_WORDS)]
 
 
-def _pack(flags: NDArray[np.bool_]) -> Words:
-    return np.packbits(flags, axis=-1, bitorder="little").view("<u8")
+def pack(flags: NDArray[np.bool_]) -> Words:
+    """Turn the last axis of an array of flags into 64-bit words.
+
+    Examples
+    --------
+    >>> pack(np.array([True, False, True])).tolist()
+    [5]
+    """
+    size = flags.shape[-1]
+    padded = np.zeros((*flags.shape[:-1], size + -size % WORD), bool)
+    padded[..., :size] = flags
+    return np.packbits(padded, axis=-1, bitorder="little").view("<u8")

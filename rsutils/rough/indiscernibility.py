@@ -63,16 +63,16 @@ class Indiscernibility:
         self.names = names if columns is None else [names[column] for column in columns]
         self.objects = table.objects[rows]
         self.labels = table.labels[rows] if labels is None else labels
-        self._radii = _radii(table, radius, used)
+        self.radii = _radii(table, radius, used)
         self._missing, self._values = missing, table.values.T[used][:, rows]
         self._codes = table.codes[used][:, rows]
         gaps = missing == "wildcard" and not self._codes.all()
-        self.is_equality = not gaps and not self._radii.any()
+        self.is_equality = not gaps and not self.radii.any()
 
     @cached_property
     def relations(self) -> list[Relation]:
         """Who is whose neighbour on each attribute."""
-        relations = list(map(within_radius, self._values, self._radii.tolist()))
+        relations = list(map(within_radius, self._values, self.radii.tolist()))
         return relations if self._missing == "wildcard" else list(map(_gap_as_value, relations))
 
     @cached_property
@@ -158,8 +158,8 @@ class Indiscernibility:
             alike = ~self.differences(everyone[:1], everyone)[:, 0].any(axis=0)
             other = (alike & (self.labels != self.labels[0])).argmax()
             cause = f"Rows {listing(self.objects[[0, other]])} are one such pair. "
-            if self._radii.any():
-                cause += f"Use a smaller radius (it is up to {self._radii.max():g})."
+            if self.radii.any():
+                cause += f"Use a smaller radius (it is up to {self.radii.max():g})."
             else:
                 cause += "Use missing='value'." if blank.any() else "Add attributes that part them."
         raise ValueError(
@@ -213,6 +213,20 @@ def as_dict(numbers: Any) -> dict[Hashable, Any]:
     if len(found) < len(numbers):
         raise ValueError(f"{listing(numbers.index[numbers.index.duplicated()])} is listed twice.")
     return found
+
+
+def default_radius(table: DecisionTable) -> dict[Hashable, float]:
+    """Suggest a quarter of a standard deviation for each column of more than 10 distinct numbers.
+
+    Examples
+    --------
+    >>> from rsutils import load_dataset
+    >>> round(default_radius(load_dataset("iris"))["PL"], 2)
+    0.44
+    """
+    measured = ~check_table(table).is_categorical & (table.codes.max(axis=1) > MAX_DISTINCT)
+    spreads = np.nanstd(table.values[:, measured], axis=0) if measured.any() else np.zeros(0)
+    return dict(zip(table.X.columns[measured], (spreads / 4).tolist(), strict=True))
 
 
 def _radii(table: DecisionTable, radius: Radius, used: slice | list[int]) -> NDArray[np.float64]:

@@ -107,6 +107,22 @@ def conditional_entropy(counts: Counts) -> NDArray:
     return (counts.total(log.take(counts.sizes)) - own) / counts.n
 
 
+def leave_one_out_loss(counts: Counts) -> NDArray:
+    """Return the mean log loss when each object's class is voted on by its other neighbours.
+
+    The classes' shares of the table are one more voter, so an object alone gains nothing. This is
+    for neighbourhoods, which have one owner each.
+
+    Examples
+    --------
+    >>> print(leave_one_out_loss(EXAMPLE).round(4))
+    1.232
+    """
+    prior = (counts.class_sizes / counts.n) @ counts.owners
+    votes = np.log2((counts.owners * counts.members).sum(axis=-2) - 1 + prior)
+    return (counts.total(_log(counts.n).take(counts.sizes)) - votes.sum(axis=-1)) / counts.n
+
+
 def gini_impurity(counts: Counts) -> NDArray:
     """Return the mean over objects of the other classes' share of their granule.
 

@@ -25,11 +25,12 @@ def greedy_search(
     rank: Callable[[Scores], Iterable[NDArray]] | None = None,
     done: Callable[[State, Step], str | None] | None = None,
     min_gain: float | None = None,
+    baseline: float = -np.inf,
     prune: Callable[[list[int]], Iterable[int]] | None = None,
 ) -> Selection:
     """Add the best attribute until a stopping rule fires, then drop what `prune` names.
 
-    At least one attribute is added. Scores within `TIE` are tied, and a tie that `rank` does not
+    Scores within `TIE` are tied, and a tie that `rank` does not
     break goes to the attribute that comes first, so the result is the same on every machine.
 
     Parameters
@@ -47,6 +48,8 @@ def greedy_search(
         A reason to stop, asked after each addition.
     min_gain : float, optional
         Stop before a step that raises what is maximised by no more than this.
+    baseline : float, optional
+        What the first step must gain on. By default it is taken whatever it gains.
     prune : callable(chosen) -> attributes to drop, optional
         See `one_pass`.
 
@@ -67,7 +70,7 @@ def greedy_search(
     Selected 2: b, c.
     Stopped because no attribute gains more than 0.
     """
-    state, peak, reason = start, -np.inf, "every attribute was used"
+    state, peak, reason = start, baseline, "every attribute was used"
     rest, chosen, steps = list(range(len(names))), [], []
     for _ in progress(range(len(names)), "Adding attributes"):
         scores = score(state, rest)

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.utils.validation import validate_data
 
 from rsutils._arrays import nearest, row_blocks
 
@@ -33,13 +34,15 @@ class NearestNeighbours(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: NDArray, y: NDArray) -> Self:
         """Remember the training rows."""
-        self.rows_ = np.ascontiguousarray(X, float)
+        if self.k < 1:
+            raise ValueError(f"k must be at least 1, not {self.k}.")
+        self.rows_, y = validate_data(self, X, y, dtype=float, order="C")
         self.classes_, self.labels_ = np.unique(y, return_inverse=True)
         return self
 
     def predict_proba(self, X: NDArray) -> NDArray[np.float64]:
         """Return each class's share of the vote."""
-        X = np.ascontiguousarray(X, float)
+        X = validate_data(self, X, dtype=float, order="C", reset=False)
         blocks = row_blocks(len(X), len(self.rows_), cells=1 << 20)
         voters = np.vstack(
             [nearest(cdist(X[b], self.rows_, "sqeuclidean"), self.k) for b in blocks]

@@ -12,6 +12,7 @@ from rsutils._arrays import DECIMALS, unit_scaled
 from rsutils.study import scores
 from rsutils.study.classifiers import NearestNeighbours
 from rsutils.tables import Attributes, DecisionTable, check_table
+from rsutils.tables.table import as_list
 
 MAX_INDICATORS = 64  # the most frequent categories of an attribute get a column each
 
@@ -59,6 +60,8 @@ class CrossValidation:
             raise ValueError(
                 f"folds must be from 2 to the {len(self._known)} labelled rows, not {folds}."
             )
+        if repeats < 1:
+            raise ValueError(f"repeats must be at least 1, not {repeats}.")
         if len(table.classes) < 2:
             raise ValueError(f"Cross-validation needs two classes, and {table.decision!r} has one.")
         self.table, self.repeats = table, repeats
@@ -94,6 +97,9 @@ class CrossValidation:
     def _score(
         self, methods: Mapping[Hashable, Method], name: str, measure: Callable[..., dict]
     ) -> pd.DataFrame:
+        if not isinstance(methods, Mapping):
+            raise TypeError("methods must be a dict from a name to a subset or a function.")
+        methods = {key: m if callable(m) else as_list(m) for key, m in methods.items()}
         shape = (len(self.classifiers), self.repeats, len(self.table), len(self.table.classes))
         pooled = {key: np.zeros(shape) for key in methods}
         sizes = dict.fromkeys(methods, 0)

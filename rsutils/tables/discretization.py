@@ -1,5 +1,6 @@
 """Cutting numbers into intervals."""
 
+import re
 from collections.abc import Iterable
 from itertools import pairwise
 from numbers import Integral
@@ -52,7 +53,15 @@ def cut_points(
         # Rounding keeps a cut that should be 0.3 from landing a hair above that value.
         cuts = np.linspace(levels[0], levels[-1], bins + 1)[1:-1]
         cuts = np.array([float(f"{cut:.15g}") for cut in cuts])
-    return np.unique(cuts).tolist()
+    return sorted({_shortest(cut, levels) for cut in cuts.tolist()})
+
+
+def _shortest(cut: float, levels: NDArray[np.float64]) -> float:
+    """Round a cut to four digits, or as few more as leave every value on its side."""
+    rounded = (float(f"{cut:.{digits}g}") for digits in range(4, 18))
+    return next(
+        short for short in rounded if levels.searchsorted(short) == levels.searchsorted(cut)
+    )
 
 
 def intervals(values: NDArray[np.float64], cuts: Iterable[float]) -> pd.Categorical:
@@ -67,14 +76,20 @@ def intervals(values: NDArray[np.float64], cuts: Iterable[float]) -> pd.Categori
     if not np.isfinite(points).all():
         raise ValueError(f"Cut points must be finite numbers, not {points.tolist()}.")
     codes = np.where(np.isnan(values), -1, points.searchsorted(values, side="right"))
-    # The shortest spelling that leaves every value on the same side of every cut.
-    levels = np.unique(values)
-    for digits in range(3, 18):
-        short = [float(f"{point:.{digits}g}") for point in points]
-        same = np.array_equal(levels.searchsorted(short), levels.searchsorted(points))
-        if same and len(set(short)) == len(short) and np.allclose(short, points, 1e-4, 0):
-            break
-    ends = [repr(point).removesuffix(".0") for point in short]
+    ends = [repr(point).removesuffix(".0") for point in points.tolist()]
     inner = [f"{low} to {high}" for low, high in pairwise(ends)]
     names = [f"< {ends[0]}", *inner, f"≥ {ends[-1]}"] if ends else ["any"]
     return pd.Categorical.from_codes(codes, names, ordered=True)
+
+
+def bounds(name: object) -> tuple[float, float] | None:
+    """Return the ends of an interval that `intervals` named, or None for any other value.
+
+    Examples
+    --------
+    >>> bounds("37 to 39"), bounds("< 37"), bounds("mild")
+    ((37.0, 39.0), (-inf, 37.0), None)
+    """
+    number = r"(-?\d+(?:\.\d+)?(?:e[-+]\d+)?)"
+    found = re.fullmatch(f"{number} to {number}|< {number}|≥ {number}", str(name))
+    return found and (float(found[1] or found[4] or "-inf"), float(found[2] or found[3] or "inf"))

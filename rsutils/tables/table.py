@@ -90,7 +90,8 @@ class DecisionTable:
             array.flags.writeable = False
 
     def _like(self, frame: pd.DataFrame) -> DecisionTable:
-        return DecisionTable(frame, self.decision, [*self.categorical, self.decision])
+        declared = [name for name in [*self.categorical, self.decision] if name in frame]
+        return DecisionTable(frame, self.decision, declared)
 
     @cached_property
     def codes(self) -> NDArray:
@@ -169,6 +170,17 @@ class DecisionTable:
         [0, 1]
         """
         return self._like(self.frame.iloc[rows])
+
+    def keep(self, attributes: Attributes) -> DecisionTable:
+        """Return the table with only some of its attributes.
+
+        Examples
+        --------
+        >>> from rsutils import load_dataset
+        >>> load_dataset("wine").keep(["hue", "ash"]).attributes
+        ['hue', 'ash']
+        """
+        return self._like(self.frame.iloc[:, [*self.positions(attributes), -1]])
 
     def sample(self, size: int | None, seed: int = 0) -> DecisionTable:
         """Return at most `size` random rows in their original order, or all if `size` is None.

@@ -87,7 +87,7 @@ def test_input_that_the_rivals_leave_out_or_refuse(select):
     half = WINE.hide_labels(0.5)
     assert select(half).attributes == select(half.take(half.labels >= 0)).attributes
     mixed = rs.DecisionTable(pd.DataFrame({"a": ["p", "q"], "b": [1, None], "d": [0, 1]}), "d")
-    with pytest.raises(ValueError, match="'a', 'b'.*rs.RoughSetSelector"):
+    with pytest.raises(ValueError, match="'a'.*'b'.*rs.RoughSetSelector"):
         select(mixed)
     with pytest.raises(ValueError, match="two classes"):
         select(WINE.take([0, 1]))

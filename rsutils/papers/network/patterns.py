@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from rsutils._arrays import row_blocks
 from rsutils._checks import check_choice
 from rsutils._progress import progress
+from rsutils.rough.bits import pack
 
 ANY = 2
 MODES = ("equal", "not_lower", "all")
@@ -21,20 +22,6 @@ MAX_PARTS = 1 << 25  # over all rules, for mode "all"
 
 Patterns = NDArray[np.int8]
 Words = NDArray[np.uint64]
-
-
-def pack(flags: NDArray[np.bool_]) -> Words:
-    """Turn the last axis of an array of flags into 64-bit words.
-
-    Examples
-    --------
-    >>> pack(np.array([True, False, True])).tolist()
-    [5]
-    """
-    size = flags.shape[-1]
-    padded = np.zeros((*flags.shape[:-1], size + -size % 64), bool)
-    padded[..., :size] = flags
-    return np.packbits(padded, axis=-1, bitorder="little").view("<u8")
 
 
 def count(bits: Words) -> NDArray[np.int64]:

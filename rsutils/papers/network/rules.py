@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rsutils._checks import check_choice
+from rsutils._display import TextFrame
 from rsutils.papers.network.context import NetworkContext
 from rsutils.papers.network.formulas import Rule
 from rsutils.papers.network.patterns import (
@@ -199,7 +200,7 @@ def _report(
                 np.array([support, *shares, *context.characteristics_of_each(both, value)])
             )
     support, confidence, coverage, average, difference = np.hstack(numbers)
-    return pd.DataFrame(
+    return TextFrame(
         {
             "rule": pd.Series(rules, dtype=object),
             "direction": ["backward" if rule.backward else "forward" for rule in rules],

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from rsutils._arrays import DECIMALS, unit_scaled
-from rsutils.papers.variable_granularity.samples import labelled_numbers
 from rsutils.tables import DecisionTable
+from rsutils.tables.numeric import labelled_numbers
 
 
 def fisher_scores(table: DecisionTable) -> pd.Series:

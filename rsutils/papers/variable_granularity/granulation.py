@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from rsutils._checks import listing
 from rsutils.papers.variable_granularity.radius import Radius, perspective_radius
-from rsutils.papers.variable_granularity.samples import labelled_numbers
-from rsutils.rough.measures import Counts, dependency
+from rsutils.rough.measures import Counts, conditional_entropy, dependency
 from rsutils.rough.neighbourhoods import Neighbourhoods
 from rsutils.rough.relations import within_radius
 from rsutils.tables import Attributes, DecisionTable
+from rsutils.tables.numeric import labelled_numbers
 
 MAX_LISTED = 10_000  # objects whose neighbours can be listed by name
 
@@ -195,6 +195,4 @@ def class_information(counts: Counts) -> NDArray:
     0.39
     """
     shares = counts.class_sizes / counts.n
-    classmates = (counts.members * counts.owners).sum(axis=-2)
-    doubt = np.log2(counts.sizes / classmates).sum(axis=-1) / counts.n
-    return -(shares * np.log2(shares)).sum() - doubt
+    return -(shares * np.log2(shares)).sum() - conditional_entropy(counts)

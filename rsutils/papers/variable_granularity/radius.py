@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from rsutils._arrays import unit_scaled
 from rsutils._checks import check_choice
-from rsutils.papers.variable_granularity.samples import Labels, Values, labelled_numbers
 from rsutils.tables import DecisionTable
+from rsutils.tables.numeric import Labels, Values, labelled_numbers
 
 PERSPECTIVES = (
     "individual-pessimistic",

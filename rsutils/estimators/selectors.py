@@ -1,0 +1,234 @@
+"""Feature selectors for scikit-learn pipelines. Each wraps a function that selects."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any, Literal, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator
+from sklearn.feature_selection import SelectorMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
+
+from rsutils.estimators.inputs import as_frame
+from rsutils.papers import semi_supervised, variable_granularity
+from rsutils.rough.indiscernibility import Missing, Radius, default_radius
+from rsutils.rough.reducts import Costs, cheapest_reduct
+from rsutils.rough.selection import Selection
+from rsutils.rough.voting import select_attributes
+from rsutils.tables import DecisionTable
+
+Names = Sequence[Hashable] | None
+
+
+class _Selector(SelectorMixin, BaseEstimator):
+    unlabelled: Any
+
+    def _select(self, table: DecisionTable) -> Selection:
+        raise NotImplementedError
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.target_tags.required = True
+        return tags
+
+    def fit(self, X: Any, y: ArrayLike) -> Self:
+        """Select features. Rows of `X` and `y` are matched by position."""
+        frame, labels = as_frame(self, X, reset=True), pd.Series(column_or_1d(y, warn=True))
+        check_consistent_length(frame, labels)
+        if self.unlabelled != "ask":
+            labels = labels.mask(labels.isin([self.unlabelled]))
+        elif {-1, 0} <= set(labels.dropna().unique()):
+            raise ValueError(
+                "y has the label -1 beside 0. Pass unlabelled=-1 if it marks unlabelled rows, as "
+                "in scikit-learn, or unlabelled=None if it is a class."
+            )
+        decision = "y"
+        while decision in frame:
+            decision += "_"
+        frame = frame.assign(**{decision: labels.array})
+        table = DecisionTable(frame, decision, getattr(self, "categorical", None))
+        self.selection_ = self._select(table)
+        self.support_ = np.isin(np.arange(self.n_features_in_), table.positions(self.selection_))
+        return self
+
+    def _get_support_mask(self) -> NDArray[np.bool_]:
+        check_is_fitted(self)
+        return self.support_
+
+
+class RoughSetSelector(_Selector):
+    """The selector that we recommend: mixed types, gaps and missing labels, and nothing to tune.
+
+    `rs.select_attributes` describes the method, which is our own. `X` may be a DataFrame with text
+    and gaps, or an array of numbers with NaN, whose columns are then called "x0", "x1" and so on.
+
+    Parameters
+    ----------
+    categorical : list of str, optional
+        Columns whose numbers are only codes.
+    unlabelled : value or None, default "ask"
+        A label that means "no label", besides NaN and None. By default a -1 beside a 0 raises an
+        error, since it may be a class or scikit-learn's mark for an unlabelled row.
+
+    Attributes
+    ----------
+    selection_ : Selection
+        The features in pick order, with the trace of the search.
+    support_ : ndarray of bool
+    n_features_in_ : int
+    feature_names_in_ : ndarray
+        Only after fitting on a DataFrame whose column names are text.
+
+    Examples
+    --------
+    >>> from rsutils import load_dataset
+    >>> credit = load_dataset("credit")
+    >>> selector = RoughSetSelector().set_output(transform="pandas").fit(credit.X, credit.y)
+    >>> selector.selection_.attributes[0], len(selector.transform(credit.X))
+    ('A9', 690)
+    """
+
+    def __init__(self, *, categorical: Names = None, unlabelled: Any = "ask") -> None:
+        self.categorical = categorical
+        self.unlabelled = unlabelled
+
+    def _select(self, table: DecisionTable) -> Selection:
+        return select_attributes(table)
+
+
+class T3ISelector(_Selector):
+    """Select by T3I, as its paper does, traps included.
+
+    Parameters
+    ----------
+    theta, mode, tolerance, prune
+        See `rsutils.papers.semi_supervised.t3i`.
+    categorical, unlabelled
+        See `RoughSetSelector`, also for the attributes.
+
+    Examples
+    --------
+    >>> from rsutils import load_example
+    >>> table = load_example("semi_supervised_table2")
+    >>> T3ISelector(theta=0.5).fit(table.X, table.y).get_feature_names_out().tolist()
+    ['a1', 'a3']
+    """
+
+    def __init__(
+        self,
+        theta: float = 0.1,
+        *,
+        mode: Literal["paper", "entropy"] = "paper",
+        tolerance: float = 0.0,
+        prune: bool = False,
+        categorical: Names = None,
+        unlabelled: Any = "ask",
+    ) -> None:
+        self.theta = theta
+        self.mode = mode
+        self.tolerance = tolerance
+        self.prune = prune
+        self.categorical = categorical
+        self.unlabelled = unlabelled
+
+    def _select(self, table: DecisionTable) -> Selection:
+        return semi_supervised.t3i(
+            table, self.theta, mode=self.mode, tolerance=self.tolerance, prune=self.prune
+        )
+
+
+class VariableGranularitySelector(_Selector):
+    """Select numeric features without gaps, such as genes, by our reconstruction of that paper.
+
+    Parameters
+    ----------
+    perspective, scale, top, min_gain
+        See `rsutils.papers.variable_granularity.select`.
+    unlabelled
+        See `RoughSetSelector`, also for the attributes.
+
+    Examples
+    --------
+    >>> from rsutils import load_dataset
+    >>> wine = load_dataset("wine")
+    >>> VariableGranularitySelector().fit_transform(wine.X, wine.y).shape
+    (178, 6)
+    """
+
+    def __init__(
+        self,
+        perspective: str = "individual-pessimistic",
+        *,
+        scale: float = 0.5,
+        top: int | None = 100,
+        min_gain: float = 0.01,
+        unlabelled: Any = "ask",
+    ) -> None:
+        self.perspective = perspective
+        self.scale = scale
+        self.top = top
+        self.min_gain = min_gain
+        self.unlabelled = unlabelled
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = False
+        return tags
+
+    def _select(self, table: DecisionTable) -> Selection:
+        return variable_granularity.select(
+            table, self.perspective, scale=self.scale, top=self.top, min_gain=self.min_gain
+        )
+
+
+class CheapestReductSelector(_Selector):
+    """Select the cheapest features that keep every training row's certainty.
+
+    That is a promise about the training rows, and an identifier would keep it: drop those first.
+
+    Parameters
+    ----------
+    costs : dict or Series of name to float, optional
+        By default 1 each, which gives a smallest reduct.
+    radius : float or dict of name to float, optional
+        By default a quarter of a standard deviation for each column of more than 10 distinct
+        numbers, and equality for the rest.
+    missing : {"wildcard", "value"}, default "wildcard"
+    time_limit : float or None, default 10
+        Seconds after which the best reduct so far is taken. ``selection_.proven`` is then False,
+        and the result can depend on the machine.
+    categorical, unlabelled
+        See `RoughSetSelector`, also for the attributes.
+
+    Examples
+    --------
+    >>> from rsutils import load_example
+    >>> flu = load_example("flu")
+    >>> CheapestReductSelector().fit(flu.X, flu.y).selection_.attributes
+    ['fever', 'cough']
+    """
+
+    def __init__(
+        self,
+        costs: Costs | None = None,
+        *,
+        radius: Radius = None,
+        missing: Missing = "wildcard",
+        time_limit: float | None = 10,
+        categorical: Names = None,
+        unlabelled: Any = "ask",
+    ) -> None:
+        self.costs = costs
+        self.radius = radius
+        self.missing = missing
+        self.time_limit = time_limit
+        self.categorical = categorical
+        self.unlabelled = unlabelled
+
+    def _select(self, table: DecisionTable) -> Selection:
+        radius = default_radius(table) if self.radius is None else self.radius
+        return cheapest_reduct(
+            table, self.costs, time_limit=self.time_limit, radius=radius, missing=self.missing
+        )

@@ -1,0 +1,243 @@
+"""Decision rules: minimal conditions under which a label is certain, or possible."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from rsutils._checks import listing
+from rsutils._display import TextFrame
+from rsutils._progress import progress
+from rsutils.rough.indiscernibility import Indiscernibility, Missing, Radius
+from rsutils.rough.relations import within
+from rsutils.rough.search import first_best, one_pass
+from rsutils.tables import DecisionTable
+from rsutils.tables.columns import as_numbers
+from rsutils.tables.discretization import bounds
+
+MAX_CELLS = 3_000_000  # labelled rows times attributes; noise needs a rule for every few rows
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A test of one attribute: equal to a value, within a radius of it, or missing (None).
+
+    A value that `DecisionTable.discretize` gave to an interval also matches the numbers inside it.
+
+    Examples
+    --------
+    >>> test = Condition("fever", "37 to 39")
+    >>> print(test, test.matches(pd.Series([36.5, 38.0])))
+    37 ≤ fever < 39 [False  True]
+    """
+
+    attribute: Hashable
+    value: Any
+    radius: float = 0.0
+
+    def matches(self, column: pd.Series) -> NDArray[np.bool_]:
+        """Say which values meet the condition."""
+        if self.value is None:
+            return column.isna().to_numpy()
+        numeric, interval = column.dtype.kind in "iuf", bounds(self.value)
+        if numeric and (interval or self.radius):
+            values = as_numbers(column.to_frame())[:, 0]
+            if interval:
+                return (interval[0] <= values) & (values < interval[1])
+            return within(values - self.value, self.radius)
+        wants_numbers = self.radius or isinstance(self.value, float)
+        if wants_numbers and pd.api.types.infer_dtype(column) == "string" and column.notna().any():
+            raise ValueError(f"Column {self.attribute!r} holds text, where the rules need numbers.")
+        return column.isin([self.value]).to_numpy()
+
+    def __str__(self) -> str:
+        if self.value is None:
+            return f"{self.attribute} is missing"
+        if self.radius:
+            low, high = self.value - self.radius, self.value + self.radius
+            return f"{low:.10g} ≤ {self.attribute} ≤ {high:.10g}"
+        if interval := bounds(self.value):
+            low, high = (repr(end).removesuffix(".0") for end in interval)
+            if np.isinf(interval).any():
+                return f"{self.attribute} {self.value}"
+            return f"{low} ≤ {self.attribute} < {high}"
+        return f"{self.attribute} = {_plain(self.value)}"
+
+
+class Rule(str):
+    """A rule's text, which remembers its `conditions`.
+
+    Examples
+    --------
+    >>> from rsutils import load_example
+    >>> decision_rules(load_example("flu"))["rule"][0].conditions
+    (Condition(attribute='fever', value='none', radius=0.0),)
+    """
+
+    conditions: tuple[Condition, ...]
+
+
+def decision_rules(
+    table: DecisionTable, *, radius: Radius = None, missing: Missing = "wildcard"
+) -> pd.DataFrame:
+    """Cover the labelled rows with rules, with no rule and no condition to spare.
+
+    An object in the positive region is covered by a *certain* rule, which no object of another
+    class could meet, whatever its gaps hide. Any other is covered by a *possible* rule, which stays
+    inside the upper approximation of its class. The cover is found greedily, from the first
+    uncovered row each time, so it need not be the smallest.
+
+    Parameters
+    ----------
+    table : DecisionTable
+        With at most 3 million labelled cells. Cut measurements with `discretize` first.
+    radius, missing
+        See `positive_region`. A radius gives conditions that are ranges.
+
+    Returns
+    -------
+    DataFrame
+        Certain rules first, then by support. "support" counts the rows that meet the rule and have
+        its "decision", "confidence" is their share of the rows that meet it, and "coverage" their
+        share of the class. `classify` applies the rules, or any selection of them.
+
+    Examples
+    --------
+    >>> from rsutils import load_example
+    >>> decision_rules(load_example("flu")).head(2)[["rule", "kind", "support", "coverage"]]
+                                 rule     kind  support  coverage
+    0   if fever = none then flu = no  certain        2  0.666667
+    1  if fever = high then flu = yes  certain        2  0.400000
+    """
+    relation = Indiscernibility(table, radius, missing)
+    labels, known = relation.labels, table.labels >= 0
+    if len(labels) * len(relation.names) > MAX_CELLS:
+        raise ValueError(
+            f"{len(labels):,} rows of {len(relation.names):,} attributes are past the limit of "
+            f"{MAX_CELLS:,} cells. Select attributes first, or use table.sample()."
+        )
+    filled = ~np.isnan(table.values[known].T) | (missing == "value")
+    columns, values = [column for _, column in table.X[known].items()], table.values[known]
+    rows: list[list[Any]] = []
+
+    def condition(a: int, seed: int) -> Condition:
+        value = (
+            columns[a].iloc[[seed]].tolist()[0]
+            if table.is_categorical[a]
+            else float(values[seed, a])
+        )
+        return Condition(
+            relation.names[a], None if pd.isna(value) else value, float(relation.radii[a])
+        )
+
+    for label, decision in enumerate(table.classes.tolist()):
+        inside = labels == label
+        upper = inside.copy()
+        if (inside & ~relation.positive).any():
+            upper[
+                Indiscernibility(table, radius, missing, labels=inside.astype(np.intp)).boundary
+            ] = True
+        goals = {
+            "certain": (inside & relation.positive, inside),
+            "possible": (inside & ~relation.positive, upper),
+        }
+        for kind, (goal, allowed) in goals.items():
+            hedge = "possibly " * (kind == "possible")
+            for seed, used, met in _cover(relation, filled, goal, allowed):
+                conditions = tuple(condition(a, seed) for a in used)
+                premise = " and ".join(map(str, conditions)) or "anything"
+                rule = Rule(f"if {premise} then {hedge}{table.decision} = {_plain(decision)}")
+                rule.conditions, support = conditions, int(inside[met].sum())
+                rows.append(
+                    [rule, decision, kind, support, support / len(met), support / inside.sum()]
+                )
+    rows.sort(key=lambda row: (row[2], -row[3]))
+    rules = TextFrame(
+        rows, columns=["rule", "decision", "kind", "support", "confidence", "coverage"]
+    )
+    return rules.assign(rule=pd.Series([row[0] for row in rows], dtype=object))
+
+
+def classify(
+    rules: pd.DataFrame, rows: pd.DataFrame | DecisionTable, default: Any = None
+) -> pd.Series:
+    """Give each row the decision with the most support among the rules that it meets.
+
+    A gap meets no condition on a value. A tie goes to the decision that the rules list first.
+
+    Parameters
+    ----------
+    rules : DataFrame
+        From `decision_rules`, or some of its rows.
+    rows : DataFrame or DecisionTable
+        Rules from a discretized table apply to the raw numbers too.
+    default : optional
+        The answer where no rule applies; missing unless given.
+
+    Examples
+    --------
+    >>> from rsutils import load_example
+    >>> new = pd.DataFrame({"fever": ["high"], "cough": "no", "aches": "yes", "tired": "yes"})
+    >>> classify(decision_rules(load_example("flu")), new).tolist()
+    ['yes']
+    """
+    X = rows.X if isinstance(rows, DecisionTable) else rows.infer_objects()
+    if "rule" not in rules or not all(isinstance(rule, Rule) for rule in rules["rule"]):
+        raise TypeError("rules must come from decision_rules. Their text alone cannot be applied.")
+    conditions = dict.fromkeys(condition for rule in rules["rule"] for condition in rule.conditions)
+    if absent := dict.fromkeys(c.attribute for c in conditions if c.attribute not in X):
+        raise ValueError(f"The rules need column {listing(absent)}, which the rows lack.")
+    meets = {c: np.packbits(c.matches(X[c.attribute])) for c in conditions}
+    codes, decisions = pd.factorize(rules["decision"])
+    votes = np.zeros((len(decisions) + 1, len(X)))  # the first row stands for no rule
+    everyone = np.packbits(np.ones(len(X), bool))
+    for rule, code, support in zip(rules["rule"], codes, rules["support"], strict=True):
+        met = np.bitwise_and.reduce([everyone, *(meets[c] for c in rule.conditions)])
+        votes[code + 1] += support * np.unpackbits(met, count=len(X)).astype(float)
+    answers = np.array([np.nan if default is None else default, *decisions], object)
+    return pd.Series(answers[votes.argmax(axis=0)], X.index, name="decision").infer_objects()
+
+
+def _cover(
+    relation: Indiscernibility,
+    filled: NDArray[np.bool_],
+    goal: NDArray[np.bool_],
+    allowed: NDArray[np.bool_],
+) -> Iterator[tuple[int, list[int], NDArray[np.intp]]]:
+    """Yield rules as their seed object, their attributes and the rows that meet them."""
+    everyone, times_met, found = np.arange(len(goal)), np.zeros(len(goal), int), []
+    for seed in progress(np.flatnonzero(goal).tolist(), "Covering", int(goal.sum())):
+        if not times_met[seed]:
+            may_meet = ~relation.differences(everyone[seed, None], everyone)[:, 0]
+            wanted = goal & (times_met == 0)
+            used = _shorten((may_meet & filled).compress(wanted, 1), may_meet.compress(~allowed, 1))
+            met = np.flatnonzero((may_meet[used] & filled[used]).all(axis=0))
+            times_met[met] += 1
+            found.append((seed, used, met))
+    for seed, used, met in sorted(found, key=lambda rule: len(rule[2])):
+        if times_met[met][goal[met]].min() > 1:
+            times_met[met] -= 1
+        else:
+            yield seed, used, met
+
+
+def _shorten(wanted: NDArray[np.bool_], barred: NDArray[np.bool_]) -> list[int]:
+    """Choose conditions that shut out all barred rows and keep many wanted, by FOIL's gain."""
+    used, left = [], barred
+    while left.shape[1]:
+        good, bad = np.count_nonzero(wanted, axis=1), np.count_nonzero(left, axis=1)
+        before = wanted.shape[1] / (wanted.shape[1] + left.shape[1])
+        gain = good * np.log2(np.maximum(good, 1) / np.maximum(good + bad, 1) / before)
+        used.append(best := first_best([np.where(bad < left.shape[1], gain, -np.inf)]))
+        wanted, left = wanted.compress(wanted[best], 1), left.compress(left[best], 1)
+    spare = set(one_pass(used, lambda rest: not barred[rest].all(axis=0).any()))
+    return sorted(set(used) - spare)
+
+
+def _plain(value: Any) -> str:
+    return f"{value:.15g}" if isinstance(value, float) else str(value)
