@@ -1,8 +1,10 @@
 """Checks of arguments, with the wording that every error shares."""
 
+import math
 from collections.abc import Collection, Hashable, Iterable
 from difflib import get_close_matches
 from numbers import Real
+from typing import Any
 
 
 def listing(items: Iterable[object], most: int = 8) -> str:
@@ -46,3 +48,18 @@ def check_share(what: str, value: float) -> None:
     """
     if not (isinstance(value, Real) and 0 <= float(value) <= 1):
         raise ValueError(f"{what} must be a number from 0 to 1, not {value!r}.")
+
+
+def check_amount(what: str, value: Any, of: Hashable = None) -> float:
+    """Return `value` as a float, or raise a ValueError unless it is finite and not negative.
+
+    Examples
+    --------
+    >>> check_amount("The cost", -1, of="age")
+    Traceback (most recent call last):
+    ValueError: The cost of 'age' must be a finite number from 0 up, not -1.
+    """
+    if not (isinstance(value, (int, float, Real)) and 0 <= float(value) < math.inf):
+        whose = "" if of is None else f" of {of!r}"
+        raise ValueError(f"{what}{whose} must be a finite number from 0 up, not {value!r}.")
+    return float(value)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from numbers import Real
 from typing import Literal
 
 import numpy as np
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
 from rsutils._arrays import row_blocks, unit_scaled
+from rsutils._checks import check_amount
 from rsutils._progress import progress
 from rsutils.baselines.distances import Values
 from rsutils.rough.relations import SLACK
@@ -53,8 +53,7 @@ def forward(table: DecisionTable, name: str, scorer: Scorer, min_gain: float) ->
     >>> forward(load_dataset("iris"), "rank", lambda chosen, rest: np.array(rest), 0).attributes
     ['PW']
     """
-    if not (isinstance(min_gain, Real) and float(min_gain) >= 0):
-        raise ValueError(f"min_gain must be a number from 0 up, not {min_gain!r}.")
+    check_amount("min_gain", min_gain)
     start: list[int] = []
     return greedy_search(
         table.attributes,

@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.validation import validate_data
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from rsutils._arrays import DECIMALS, row_blocks
+from rsutils.rough.partitions import Partition
 
 SCALES = (8, 4, 2)  # bins of equal frequency, finest first
 
@@ -67,6 +68,7 @@ class MultiScaleNeighbours(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: NDArray) -> NDArray[np.float64]:
         """Return each class's weighted share of the neighbourhood."""
+        check_is_fitted(self)
         rows, votes = self._scaled(validate_data(self, X, reset=False)), []
         members = self.labels_[:, None] == np.arange(len(self.classes_))
         for block in row_blocks(len(rows), len(self.rows_), cells=1 << 20):
@@ -81,7 +83,8 @@ class MultiScaleNeighbours(ClassifierMixin, BaseEstimator):
 
     def predict(self, X: NDArray) -> NDArray:
         """Return the class with the largest share."""
-        return self.classes_[self.predict_proba(X).argmax(axis=1)]
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
 
 
 def _cuts(column: NDArray, bins: int) -> NDArray:
@@ -94,6 +97,5 @@ def _level(column: NDArray, cuts: NDArray) -> NDArray[np.float64]:
 
 
 def _positive_region_size(rows: NDArray, labels: NDArray[np.intp]) -> int:
-    _, first, group = np.unique(rows, axis=0, return_index=True, return_inverse=True)
-    mixed = group[labels != labels[first][group]]
-    return int(np.sum(~np.isin(group, mixed)))
+    codes = np.array([np.unique_inverse(column).inverse_indices for column in rows.T])
+    return len(rows) - len(Partition.of(codes, labels).refine(range(len(codes))).impure().rows)

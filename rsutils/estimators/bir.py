@@ -53,7 +53,7 @@ class BiRClassifier(ClassifierMixin, BaseEstimator):
     are scaled to sum to 1. A tie goes to the first class. No network is read.
 
     `X` may be a DataFrame with text and gaps, or an array of numbers with NaN. A gap or an unseen
-    value meets no literal. Fitting takes time in proportion to rows² × columns × classes.
+    category meets no literal. Fitting takes time in proportion to rows² × columns × classes.
 
     Parameters
     ----------

@@ -18,6 +18,7 @@ from rsutils.rough.reducts import Costs, cheapest_reduct
 from rsutils.rough.selection import Selection
 from rsutils.rough.voting import select_attributes
 from rsutils.tables import DecisionTable
+from rsutils.tables.table import as_list
 
 Names = Sequence[Hashable] | None
 
@@ -35,13 +36,17 @@ class _Selector(SelectorMixin, BaseEstimator):
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Select features. Rows of `X` and `y` are matched by position."""
-        frame, labels = as_frame(self, X, reset=True), pd.Series(column_or_1d(y, warn=True))
+        frame = as_frame(self, X, reset=True)
+        # A list is boxed first, or a NaN among text would become the label "nan".
+        boxed = np.array(y, object) if isinstance(y, list | tuple) else y
+        labels = pd.Series(column_or_1d(boxed, warn=True)).infer_objects()
         check_consistent_length(frame, labels)
-        if self.unlabelled != "ask":
-            labels = labels.mask(labels.isin([self.unlabelled]))
-        elif {-1, 0} <= set(labels.dropna().unique()):
+        found = set(labels.dropna().unique())
+        if not (isinstance(self.unlabelled, str) and self.unlabelled == "ask"):
+            labels = labels.mask(labels.isin(as_list(self.unlabelled)))
+        elif -1 in found and not found <= {-1, 1}:
             raise ValueError(
-                "y has the label -1 beside 0. Pass unlabelled=-1 if it marks unlabelled rows, as "
+                "y has the label -1. Pass unlabelled=-1 if it marks unlabelled rows, as "
                 "in scikit-learn, or unlabelled=None if it is a class."
             )
         decision = "y"
@@ -68,9 +73,12 @@ class RoughSetSelector(_Selector):
     ----------
     categorical : list of str, optional
         Columns whose numbers are only codes.
+    not_identifiers : list of str, optional
+        Columns to consider although they look like row numbers, such as a year or a dose.
     unlabelled : value or None, default "ask"
-        A label that means "no label", besides NaN and None. By default a -1 beside a 0 raises an
-        error, since it may be a class or scikit-learn's mark for an unlabelled row.
+        A label that means "no label", besides NaN and None. Unless the labels are -1 and 1, a -1
+        raises an error by default, since it may be a class or scikit-learn's mark for an unlabelled
+        row.
 
     Attributes
     ----------
@@ -90,12 +98,15 @@ class RoughSetSelector(_Selector):
     ('A9', 690)
     """
 
-    def __init__(self, *, categorical: Names = None, unlabelled: Any = "ask") -> None:
+    def __init__(
+        self, *, categorical: Names = None, not_identifiers: Names = None, unlabelled: Any = "ask"
+    ) -> None:
         self.categorical = categorical
+        self.not_identifiers = not_identifiers
         self.unlabelled = unlabelled
 
     def _select(self, table: DecisionTable) -> Selection:
-        return select_attributes(table)
+        return select_attributes(table, self.not_identifiers)
 
 
 class T3ISelector(_Selector):

@@ -18,7 +18,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from rsutils._arrays import unit_scaled
-from rsutils._checks import listing
+from rsutils._checks import check_amount, listing
 from rsutils.rough.indiscernibility import Indiscernibility, as_dict, remembered
 from rsutils.rough.measures import inconsistent_pairs
 from rsutils.rough.neighbourhoods import Neighbourhoods
@@ -66,10 +66,8 @@ def error_ranges(neds: DecisionTable, precision: float = 0.01, factor: float = 1
     values = check_table(neds).values
     if len(raw := neds.X.columns[neds.is_categorical | ~((values >= 0) & (values <= 1)).all(0)]):
         raise ValueError(f"Column {listing(raw)} is not all from 0 to 1. Call normalise() first.")
-    for name, value in {"precision": precision, "factor": factor}.items():
-        if not 0 <= value < math.inf:
-            raise ValueError(f"{name} must be a number of at least 0, not {value!r}.")
-    return pd.Series(factor * precision * values.mean(axis=0), neds.X.columns, name="error range")
+    share = check_amount("precision", precision) * check_amount("factor", factor)
+    return pd.Series(share * values.mean(axis=0), neds.X.columns, name="error range")
 
 
 @dataclass(frozen=True)
@@ -119,7 +117,7 @@ def add_tests(
     {'SL': 0.0043, 'SL-1': 0.0086, 'SL-2': 0.0129}
     """
     rng, errors = np.random.default_rng(seed), error_ranges(neds, precision)
-    grades = (1 + rng.integers(0, most + 1, len(errors))).tolist()
+    grades = (1 + rng.integers(0, int(check_amount("most", most)) + 1, len(errors))).tolist()
     names, columns, ranges = [], [], []
     for (name, error), values, count in zip(errors.items(), neds.values.T, grades, strict=True):
         for extra in range(count):
@@ -201,7 +199,12 @@ def competition(
         0 <= x < math.inf for x in [*deltas, *np.negative(exponents)]
     ):
         raise ValueError("Give at least one delta of 0 or more, or one exponent of 0 or less.")
-    radius = {name: 2 * error for name, error in as_dict(errors).items()}
+    ranges = as_dict(errors) if hasattr(errors, "items") else {}
+    if absent := [name for name in neds.attributes if name not in ranges]:
+        raise ValueError(f"errors must map each test to its range, and lacks {listing(absent)}.")
+    radius = {
+        name: 2 * check_amount("The error range", ranges[name], name) for name in neds.attributes
+    }
     counter = remembered(_Inconsistency, neds, radius, "wildcard")
     weights = [1 + delta / prices for delta in deltas] + [prices**power for power in exponents]
     return min((_add_then_delete(counter, prices, w) for w in weights), key=lambda s: s.cost or 0)
@@ -221,7 +224,10 @@ def exceeding_factors(found: ArrayLike, optimal: ArrayLike) -> dict[str, float]:
     >>> exceeding_factors([10, 15], [10, 10])
     {'FOF': 0.5, 'MEF': 0.5, 'AEF': 0.25}
     """
-    excess = (np.divide(found, optimal) - 1).round(12)
+    ratios = np.divide(
+        found, optimal, out=np.ones(np.shape(found)), where=np.not_equal(found, optimal)
+    )
+    excess = (ratios - 1).round(12)
     factors = {"FOF": np.mean(excess == 0), "MEF": excess.max(), "AEF": excess.mean()}
     return {name: float(value) for name, value in factors.items()}
 

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Mapping
 from typing import TYPE_CHECKING
 
 from matplotlib.axes import Axes
+from matplotlib.patheffects import withStroke
 
 from rsutils.plots.style import BLUE, GREY, INK, PALE, RED, axes, literal, row_of_axes
 
@@ -90,7 +91,14 @@ def _rank_axis(comparison: Comparison, ax: Axes | None, title: str, test: str) -
     ax.hlines(rows, 1, len(ranks), color=GREY, lw=0.6, linestyle=":")
     ax.plot(ranks, rows, "o", color=BLUE, markersize=7)
     for row, rank in enumerate(ranks):
-        ax.annotate(f"{rank:.2f}", (rank, row), (6, 2), textcoords="offset points", fontsize=8)
+        ax.annotate(
+            f"{rank:.2f}",
+            (rank, row),
+            (6, 2),
+            textcoords="offset points",
+            fontsize=8,
+            path_effects=[withStroke(linewidth=3, foreground="white")],
+        )
     ax.set_yticks(rows, [literal(name) for name in ranks.index])
     ax.set_xticks(range(1, len(ranks) + 1))
     ax.set_xlabel("mean rank (1 is best)")

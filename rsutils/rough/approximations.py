@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from rsutils._checks import listing
 from rsutils.rough.indiscernibility import Indiscernibility, Missing, Radius
 from rsutils.tables import Attributes, DecisionTable, check_named, check_table
+from rsutils.tables.table import as_list
 
 MAX_MATRIX_CELLS = 30_000_000  # objects times objects times attributes
 
@@ -48,7 +49,7 @@ def lower_approximation(
     >>> lower_approximation(flu, ["fever"], ["Ann", "Bob", "Cy"]).tolist()
     ['Ann', 'Bob']
     """
-    inside = _members(table, objects)
+    inside = membership(table, objects)
     certain = _certain(table, attributes, radius, missing, inside)
     return table.labelled[inside & certain]
 
@@ -71,7 +72,7 @@ def upper_approximation(
     >>> upper_approximation(load_example("flu"), ["fever"], ["Ann", "Bob", "Cy"]).tolist()
     ['Ann', 'Bob', 'Cy', 'Di', 'Ed', 'Flo']
     """
-    inside = _members(table, objects)
+    inside = membership(table, objects)
     certain = _certain(table, attributes, radius, missing, inside)
     return table.labelled[inside | ~certain]
 
@@ -173,8 +174,16 @@ def _certain(
     return Indiscernibility(table, radius, missing, columns, labels).positive
 
 
-def _members(table: DecisionTable, objects: Iterable[Hashable]) -> NDArray[np.bool_]:
-    named = pd.Index(list(objects) if pd.api.types.is_list_like(objects) else [objects])
+def membership(table: DecisionTable, objects: Iterable[Hashable]) -> NDArray[np.bool_]:
+    """Say for each labelled object whether it is one of those named.
+
+    Examples
+    --------
+    >>> from rsutils import load_example
+    >>> membership(load_example("flu"), "Bob").nonzero()
+    (array([1]),)
+    """
+    named = pd.Index(as_list(objects))
     check_named(table)
     if named.dtype == bool:
         raise ValueError("Name the objects by index label. For a mask, use table.objects[mask].")

@@ -7,6 +7,7 @@ their candidates miss, while the full build advances by as much work as they spe
 costs much more than the better one would have.
 """
 
+import time
 from collections.abc import Generator, Iterable, Iterator, Sequence
 
 import numpy as np
@@ -44,6 +45,8 @@ class Clauses:
         The known clauses, shortest first.
     complete : bool
         Whether a subset that meets the known clauses meets all.
+    deadline : float
+        Past this ``time.monotonic``, learning a clause raises a TimeoutError.
 
     Examples
     --------
@@ -61,7 +64,7 @@ class Clauses:
     ) -> None:
         self.relation, self._given = relation, list(given)
         self.matrix: Matrix = np.zeros((len(relation.names), 0), bool)
-        self.complete = False
+        self.complete, self.deadline = False, np.inf
         self._barred = [] if among is None else sorted(set(range(len(self.matrix))) - set(among))
         self._builder, self._credit = self._build(), 0
         self._work(HEAD_START)
@@ -125,6 +128,8 @@ class Clauses:
         return missed.sum(axis=1) if missed.size else np.zeros(0, np.intp)
 
     def _learn(self, subset: list[int]) -> Matrix:
+        if time.monotonic() > self.deadline:
+            raise TimeoutError
         relation, found = self.relation, [self.matrix[:, :0]]
         doubtful = relation.doubtful(subset)
         lost = doubtful[relation.positive[doubtful]]

@@ -177,36 +177,57 @@ class CheapestSearch:
     def __init__(self, clauses: Clauses) -> None:
         self.clauses, self._graph = clauses, Hypergraph(clauses.matrix)
 
-    def solve(self, costs: Sequence[float], deadline: float = np.inf) -> tuple[list[int], bool]:
-        """Return the best set found by a ``time.monotonic`` deadline, and whether it is proven."""
-        clauses = self.clauses
+    def solve(
+        self, costs: Sequence[float], guess: list[int] | None = None, deadline: float = np.inf
+    ) -> tuple[list[int], bool]:
+        """Return the cheapest set, and True; or, past a ``time.monotonic`` deadline, the best yet.
 
-        def price(subset: list[int]) -> float:
-            return sum(costs[attribute] for attribute in subset)
+        A deadline needs a `guess`, which is any minimal set, to fall back on.
+        """
+        best, self.clauses.deadline = guess, deadline
+        try:
+            for found in self._improvements(costs, guess):
+                if best is None or _price(found, costs) < _price(best, costs):
+                    best = found
+        except TimeoutError:
+            return sorted(best or []), False
+        return sorted(best or []), True
 
-        def minimal(subset: list[int]) -> list[int]:
-            return sorted(clauses.prune(sorted(subset, key=lambda a: (-costs[a], -a))))
+    def _improvements(self, costs: Sequence[float], guess: list[int] | None) -> Iterator[list[int]]:
+        """Yield minimal sets, of which the cheapest is optimal unless the guess is."""
+        clauses, bound = self.clauses, np.inf if guess is None else _price(guess, costs)
 
-        # With every clause known the search finds a first answer sooner than a greedy guess would.
-        quick = clauses.complete and deadline == np.inf
-        best = None if quick else minimal(clauses.extend([], costs))
+        def repaired(subset: list[int]) -> list[int]:
+            enough = clauses.extend(subset, costs)
+            return clauses.prune(sorted(enough, key=lambda a: (-costs[a], -a)))
+
+        # With every clause known and no hurry, the search needs no help to find a first answer.
+        found: list[int] | None = None if clauses.complete and guess is None else []
         while True:
+            if found is not None:
+                yield (found := repaired(found))
+                bound = min(bound, _price(found, costs))
             if self._graph.matrix is not clauses.matrix:
                 self._graph = Hypergraph(clauses.matrix)
-            exact, found, late = clauses.complete, None, False
-            bound = np.inf if best is None else price(best)
+            exact, found = clauses.complete, None
             for better in progress(self._graph.cheaper_sets(costs, bound), "Branch and bound"):
                 found = found if better is None else better
-                if late := time.monotonic() > deadline:
+                if late := time.monotonic() > clauses.deadline:
                     break
-            if found is not None:
-                # The optimum for some of the clauses is the optimum for all, if it meets them.
-                exact = exact or clauses.suffices(found)
-                if not exact or late or not all(costs[attribute] for attribute in found):
-                    found = minimal(clauses.extend(found, costs))
-                best = found if best is None or price(found) < price(best) else best
-            if late or exact or found is None:
-                return best or [], not late
+            else:
+                late = False
+            # The optimum for some of the clauses is the optimum for all, if it meets them.
+            if found is not None and (exact or clauses.suffices(found)):
+                exact, spare = True, late or not all(costs[attribute] for attribute in found)
+                yield repaired(found) if spare else found
+            if late:
+                raise TimeoutError
+            if exact or found is None:
+                return
+
+
+def _price(subset: list[int], costs: Sequence[float]) -> float:
+    return sum(costs[attribute] for attribute in subset)
 
 
 def _integers(flags: Matrix) -> list[int]:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from numbers import Real
 from typing import Any, Literal, TypeAlias, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -11,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rsutils._checks import check_choice, listing
+from rsutils._checks import check_amount, check_choice, listing
 from rsutils.rough.neighbourhoods import Neighbourhoods
 from rsutils.rough.partitions import Partition
 from rsutils.rough.relations import Relation, within_radius
@@ -235,11 +234,11 @@ def _radii(table: DecisionTable, radius: Radius, used: slice | list[int]) -> NDA
     if hasattr(radius, "items"):
         given = as_dict(radius)
         for column, (name, value) in zip(table.positions(given), given.items(), strict=True):
-            radii[column] = _checked(value, f"The radius of {name!r}")
+            radii[column] = check_amount("The radius", value, of=name)
             if value and table.is_categorical[column]:
                 raise ValueError(f"{name!r} is categorical, so it cannot have a radius.")
     elif radius is not None:
-        radii[~table.is_categorical] = _checked(radius, "radius")
+        radii[~table.is_categorical] = check_amount("radius", radius)
     columns = np.arange(len(names))[used]
     unset = columns[np.isnan(radii[used])]
     measured = [names[c] for c in unset if table.codes[c].max() > MAX_DISTINCT]
@@ -249,13 +248,7 @@ def _radii(table: DecisionTable, radius: Radius, used: slice | list[int]) -> NDA
             "for equality, such measurements tell nearly all rows apart and give meaningless "
             "reducts. Say how close counts as equal with radius=, or use table.discretize()."
         )
-    return np.nan_to_num(radii[used], posinf=np.inf)
-
-
-def _checked(radius: Any, what: str) -> float:
-    if not (isinstance(radius, Real) and float(radius) >= 0):
-        raise ValueError(f"{what} must be a number of at least 0, not {radius!r}.")
-    return float(radius)
+    return np.nan_to_num(radii[used])
 
 
 def _gap_as_value(relation: Relation) -> Relation:

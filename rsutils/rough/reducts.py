@@ -9,12 +9,11 @@ import time
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import replace
 from itertools import compress
-from numbers import Real
 from typing import Literal, TypeAlias
 
 import pandas as pd
 
-from rsutils._checks import check_choice, check_share, listing
+from rsutils._checks import check_amount, check_choice, check_share, listing
 from rsutils.rough import measures
 from rsutils.rough.clauses import Clauses
 from rsutils.rough.hitting_sets import CheapestSearch, minimal_sets
@@ -181,8 +180,8 @@ def cheapest_reduct(
     costs : dict or Series of name to float, optional
         The cost of every attribute, from 0 up. By default 1, which gives a smallest reduct.
     time_limit : float, optional
-        Seconds after which to return the best reduct found, marked as unproven. Finding a first
-        reduct is never cut short.
+        Seconds after which to return the best reduct found, marked as unproven. It is never
+        dearer than `greedy_reduct`'s, and always takes at least as long.
     radius, missing
         See `positive_region`.
 
@@ -200,12 +199,15 @@ def cheapest_reduct(
     Cost: 3.5.
     Dependency kept: 0.75.
     """
-    if time_limit is not None and not (isinstance(time_limit, Real) and float(time_limit) >= 0):
-        raise ValueError(f"time_limit must be a number of seconds, not {time_limit!r}.")
-    deadline = math.inf if time_limit is None else time.monotonic() + time_limit
+    deadline = (
+        math.inf
+        if time_limit is None
+        else time.monotonic() + check_amount("time_limit", time_limit)
+    )
     prices = price_list(table, costs)
     search = remembered(_cheapest_search, table, radius, missing)
-    found, proven = search.solve(prices, deadline)
+    guess = None if time_limit is None else remembered(_guess, table, radius, missing)
+    found, proven = search.solve(prices, guess, deadline)
     relation, late = (
         search.clauses.relation,
         "time ran out: this reduct is unproven, the best found",
@@ -240,15 +242,15 @@ def price_list(table: DecisionTable, costs: Costs | None) -> list[float]:
         raise ValueError(
             f"No cost is given for {listing(unpriced)}. Give every test one; 0 means free."
         )
-    prices = [given[name] for name in names]
-    for name, cost in zip(names, prices, strict=True):
-        if not (isinstance(cost, int | float | Real) and 0 <= float(cost) < math.inf):
-            raise ValueError(f"The cost of {name!r} must be a number of at least 0, not {cost!r}.")
-    return list(map(float, prices))
+    return [check_amount("The cost", given[name], of=name) for name in names]
 
 
 def _cheapest_search(relation: Indiscernibility) -> CheapestSearch:
     return CheapestSearch(Clauses(relation))
+
+
+def _guess(relation: Indiscernibility) -> list[int]:
+    return [relation.names.index(name) for name in _greedy(relation, "entropy", 0)]
 
 
 def _reducible(table: DecisionTable, radius: Radius, missing: Missing) -> Indiscernibility:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,15 +10,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from rsutils._arrays import DECIMALS
 from rsutils._checks import listing
 from rsutils._display import TextFrame
-from rsutils._progress import progress
+from rsutils.rough.covering import cover
 from rsutils.rough.indiscernibility import Indiscernibility, Missing, Radius
 from rsutils.rough.relations import within
-from rsutils.rough.search import first_best, one_pass
 from rsutils.tables import DecisionTable
 from rsutils.tables.columns import as_numbers
 from rsutils.tables.discretization import bounds
+from rsutils.tables.numerals import fitting_marks
 
 MAX_CELLS = 3_000_000  # labelled rows times attributes; noise needs a rule for every few rows
 
@@ -50,9 +51,13 @@ class Condition:
             if interval:
                 return (interval[0] <= values) & (values < interval[1])
             return within(values - self.value, self.radius)
-        wants_numbers = self.radius or isinstance(self.value, float)
-        if wants_numbers and pd.api.types.infer_dtype(column) == "string" and column.notna().any():
-            raise ValueError(f"Column {self.attribute!r} holds text, where the rules need numbers.")
+        distinct = column.dropna().unique().tolist()
+        same_type = any(isinstance(value, str) == isinstance(self.value, str) for value in distinct)
+        if distinct and (not same_type or (interval and fitting_marks(list(map(str, distinct))))):
+            raise ValueError(
+                f"Column {self.attribute!r} holds {distinct[0]!r}, where the rules have "
+                f"{self.value!r}. Read the new rows in the same way as the table."
+            )
         return column.isin([self.value]).to_numpy()
 
     def __str__(self) -> str:
@@ -89,8 +94,9 @@ def decision_rules(
 
     An object in the positive region is covered by a *certain* rule, which no object of another
     class could meet, whatever its gaps hide. Any other is covered by a *possible* rule, which stays
-    inside the upper approximation of its class. The cover is found greedily, from the first
-    uncovered row each time, so it need not be the smallest.
+    inside the upper approximation of its class and is no less confident than all the object's
+    values together; if those favour other classes, so does the rule. The cover is found greedily,
+    from the first uncovered row each time, so it need not be the smallest.
 
     Parameters
     ----------
@@ -137,18 +143,13 @@ def decision_rules(
 
     for label, decision in enumerate(table.classes.tolist()):
         inside = labels == label
-        upper = inside.copy()
+        allowed = {"certain": inside}
         if (inside & ~relation.positive).any():
-            upper[
-                Indiscernibility(table, radius, missing, labels=inside.astype(np.intp)).boundary
-            ] = True
-        goals = {
-            "certain": (inside & relation.positive, inside),
-            "possible": (inside & ~relation.positive, upper),
-        }
-        for kind, (goal, allowed) in goals.items():
+            sides = Indiscernibility(table, radius, missing, labels=inside.astype(np.intp))
+            allowed["possible"] = inside | ~sides.positive  # the upper approximation
+        for kind in allowed:
             hedge = "possibly " * (kind == "possible")
-            for seed, used, met in _cover(relation, filled, goal, allowed):
+            for seed, used, met in cover(relation, filled, inside, allowed[kind], not hedge):
                 conditions = tuple(condition(a, seed) for a in used)
                 premise = " and ".join(map(str, conditions)) or "anything"
                 rule = Rule(f"if {premise} then {hedge}{table.decision} = {_plain(decision)}")
@@ -164,17 +165,19 @@ def decision_rules(
 
 
 def classify(
-    rules: pd.DataFrame, rows: pd.DataFrame | DecisionTable, default: Any = None
+    rules: pd.DataFrame, rows: pd.DataFrame | pd.Series | DecisionTable, default: Any = None
 ) -> pd.Series:
-    """Give each row the decision with the most support among the rules that it meets.
+    """Give each row the decision of the most trustworthy rule that it meets.
 
-    A gap meets no condition on a value. A tie goes to the decision that the rules list first.
+    That is the one with the highest (support + 1) / (rows that meet it + 2), so a long record
+    counts for more than a single success. A tie goes to the rule listed first. A gap meets no
+    condition on a value.
 
     Parameters
     ----------
     rules : DataFrame
         From `decision_rules`, or some of its rows.
-    rows : DataFrame or DecisionTable
+    rows : DataFrame, DecisionTable or one row
         Rules from a discretized table apply to the raw numbers too.
     default : optional
         The answer where no rule applies; missing unless given.
@@ -186,57 +189,27 @@ def classify(
     >>> classify(decision_rules(load_example("flu")), new).tolist()
     ['yes']
     """
+    if isinstance(rows, pd.Series | dict):
+        rows = pd.DataFrame([rows])
     X = rows.X if isinstance(rows, DecisionTable) else rows.infer_objects()
-    if "rule" not in rules or not all(isinstance(rule, Rule) for rule in rules["rule"]):
+    if lacking := {"rule", "decision", "support", "confidence"} - set(rules):
+        raise ValueError(f"The rules lack their column {listing(sorted(lacking))}.")
+    if not all(isinstance(rule, Rule) for rule in rules["rule"]):
         raise TypeError("rules must come from decision_rules. Their text alone cannot be applied.")
     conditions = dict.fromkeys(condition for rule in rules["rule"] for condition in rule.conditions)
     if absent := dict.fromkeys(c.attribute for c in conditions if c.attribute not in X):
         raise ValueError(f"The rules need column {listing(absent)}, which the rows lack.")
     meets = {c: np.packbits(c.matches(X[c.attribute])) for c in conditions}
-    codes, decisions = pd.factorize(rules["decision"])
-    votes = np.zeros((len(decisions) + 1, len(X)))  # the first row stands for no rule
-    everyone = np.packbits(np.ones(len(X), bool))
-    for rule, code, support in zip(rules["rule"], codes, rules["support"], strict=True):
-        met = np.bitwise_and.reduce([everyone, *(meets[c] for c in rule.conditions)])
-        votes[code + 1] += support * np.unpackbits(met, count=len(X)).astype(float)
-    answers = np.array([np.nan if default is None else default, *decisions], object)
-    return pd.Series(answers[votes.argmax(axis=0)], X.index, name="decision").infer_objects()
-
-
-def _cover(
-    relation: Indiscernibility,
-    filled: NDArray[np.bool_],
-    goal: NDArray[np.bool_],
-    allowed: NDArray[np.bool_],
-) -> Iterator[tuple[int, list[int], NDArray[np.intp]]]:
-    """Yield rules as their seed object, their attributes and the rows that meet them."""
-    everyone, times_met, found = np.arange(len(goal)), np.zeros(len(goal), int), []
-    for seed in progress(np.flatnonzero(goal).tolist(), "Covering", int(goal.sum())):
-        if not times_met[seed]:
-            may_meet = ~relation.differences(everyone[seed, None], everyone)[:, 0]
-            wanted = goal & (times_met == 0)
-            used = _shorten((may_meet & filled).compress(wanted, 1), may_meet.compress(~allowed, 1))
-            met = np.flatnonzero((may_meet[used] & filled[used]).all(axis=0))
-            times_met[met] += 1
-            found.append((seed, used, met))
-    for seed, used, met in sorted(found, key=lambda rule: len(rule[2])):
-        if times_met[met][goal[met]].min() > 1:
-            times_met[met] -= 1
-        else:
-            yield seed, used, met
-
-
-def _shorten(wanted: NDArray[np.bool_], barred: NDArray[np.bool_]) -> list[int]:
-    """Choose conditions that shut out all barred rows and keep many wanted, by FOIL's gain."""
-    used, left = [], barred
-    while left.shape[1]:
-        good, bad = np.count_nonzero(wanted, axis=1), np.count_nonzero(left, axis=1)
-        before = wanted.shape[1] / (wanted.shape[1] + left.shape[1])
-        gain = good * np.log2(np.maximum(good, 1) / np.maximum(good + bad, 1) / before)
-        used.append(best := first_best([np.where(bad < left.shape[1], gain, -np.inf)]))
-        wanted, left = wanted.compress(wanted[best], 1), left.compress(left[best], 1)
-    spare = set(one_pass(used, lambda rest: not barred[rest].all(axis=0).any()))
-    return sorted(set(used) - spare)
+    trust = (rules["support"] + 1) / (rules["support"] / rules["confidence"] + 2)
+    answers = np.full(len(X), np.nan if default is None else default, object)
+    undecided = np.packbits(np.ones(len(X), bool))
+    for i in np.argsort(-trust.to_numpy(float).round(DECIMALS), kind="stable"):
+        met = np.bitwise_and.reduce(
+            [undecided, *(meets[c] for c in rules["rule"].iat[i].conditions)]
+        )
+        answers[np.unpackbits(met, count=len(X)).view(bool)] = rules["decision"].iat[i]
+        undecided ^= met
+    return pd.Series(answers, X.index, name="decision").infer_objects()
 
 
 def _plain(value: Any) -> str:

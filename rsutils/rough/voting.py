@@ -18,7 +18,7 @@ from rsutils.rough.neighbourhoods import Neighbourhoods
 from rsutils.rough.relations import Relation, within_radius
 from rsutils.rough.search import Scores, greedy_search, one_pass
 from rsutils.rough.selection import Selection
-from rsutils.tables import DecisionTable, check_table
+from rsutils.tables import Attributes, DecisionTable, check_table
 
 MAX_ROWS = 10_000  # time is quadratic, and more rows rarely change the answer
 MAX_PAIRED = 100  # attributes whose pairs are tried
@@ -29,7 +29,7 @@ CHANCE_BITS = 3.0  # a total gain below this is within the reach of noise
 ENTROPY_GAIN = 0.01
 
 
-def select_attributes(table: DecisionTable) -> Selection:
+def select_attributes(table: DecisionTable, not_identifiers: Attributes = ()) -> Selection:
     """Select attributes from mixed data with gaps and missing labels, with nothing to tune.
 
     Neighbours lie within about a fifth of the rows of each other on each number and are equal on
@@ -44,6 +44,13 @@ def select_attributes(table: DecisionTable) -> Selection:
     Unlabelled rows help only to rank the numbers. Of more than 10,000 labelled rows, a fixed
     random 10,000 are used. Ties go to the first column. The result need not be a reduct, and three
     or more attributes that matter only together are not found.
+
+    Parameters
+    ----------
+    table : DecisionTable
+    not_identifiers : list of str, optional
+        Columns to consider although they look like row numbers, such as a year or a dose. The
+        result's notes name whatever was set aside; see `is_identifier`.
 
     Returns
     -------
@@ -64,10 +71,17 @@ def select_attributes(table: DecisionTable) -> Selection:
         notes.append(f"A random {MAX_ROWS:,} of the {len(rows):,} labelled rows were used.")
         rows = np.random.default_rng(0).permutation(rows)[:MAX_ROWS]
     named = np.array(list(map(is_identifier, table.values.T, table.is_categorical)))
+    named[table.positions(() if not_identifiers is None else not_identifiers)] = False
     if named.all():
-        raise ValueError(f"Column {listing(table.attributes)} only names the rows. Add attributes.")
+        raise ValueError(
+            f"Column {listing(table.attributes)} only names the rows. If not, list it in "
+            "not_identifiers=."
+        )
     if named.any():
-        notes.append(f"Set aside as an identifier: {listing(table.X.columns[named])}.")
+        notes.append(
+            f"Set aside as an identifier: {listing(table.X.columns[named])}. Use not_identifiers= "
+            "to overrule that."
+        )
     columns = np.flatnonzero(~named)
     search = _Search(table, rows, columns)
     # A few known values can fit the labels by luck, so a mostly blank column must prove itself.
@@ -83,23 +97,25 @@ def select_attributes(table: DecisionTable) -> Selection:
 
 
 def is_identifier(values: NDArray[np.float64], categorical: bool) -> bool:
-    """Say whether a column names the rows: all distinct, and categories or serial numbers.
+    """Say whether a column names the rows: nearly all distinct, and text or serial numbers.
 
-    Whole numbers are serial if they lie so close that measurements would surely have repeated.
+    Whole numbers are serial if they rise from each row to the next, or lie so close that
+    measurements would have repeated far more often.
 
     Examples
     --------
-    >>> is_identifier(np.arange(50.0) * 10, False), is_identifier(np.arange(50.0) ** 3, False)
+    >>> is_identifier(np.arange(50.0) * 10, False), is_identifier(np.arange(50.0) ** 3 % 9973, False)
     (True, False)
     """
     known = values[~np.isnan(values)]
     if len(known) < 15 or (known % 1).any() or np.abs(known).max() > 2**53:
         return False
     steps = np.diff(np.unique(known)).astype(np.int64)
-    if categorical or len(steps) < len(known) - 1:
-        return categorical and len(steps) >= 0.95 * len(known) - 1
-    places = steps.sum() // np.gcd.reduce(steps) + 1
-    return bool(len(known) ** 2 / (2 * places) > 7)  # the repeats to expect
+    repeats = len(known) - 1 - len(steps)
+    if categorical or repeats > 0.05 * len(known):
+        return categorical and repeats <= 0.05 * len(known)
+    expected = len(known) ** 2 / (2 * (steps.sum() // np.gcd.reduce(steps) + 1))
+    return bool(expected > 7 + 4 * repeats or (np.diff(known) > 0).all())
 
 
 def _relation(values: NDArray[np.float64], categorical: bool, rows: NDArray[np.intp]) -> Relation:

@@ -1,7 +1,9 @@
 """From a file to a grid of cells under a header. Libraries decode and parse."""
 
+import codecs
 import csv
 import gzip
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from io import BytesIO, StringIO
@@ -47,7 +49,11 @@ class Grid:
 
 
 def read_grid(
-    path: Path, decision: str, sheet: str | None = None, skip_rows: Collection[int] = ()
+    path: Path,
+    decision: str,
+    sheet: str | None = None,
+    skip_rows: Collection[int] = (),
+    encoding: str | None = None,
 ) -> Grid:
     """Read what stands under the header, which is the row that names the decision. See `Grid`."""
     suffixes = [suffix.lower() for suffix in path.suffixes]
@@ -67,16 +73,19 @@ def read_grid(
         return Grid(_under_header(_sheet(data, decision, sheet), decision, skip_rows))
     from bs4 import UnicodeDammit
 
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    encodings = [codecs.lookup(encoding).name] if encoding else ["utf-8", "windows-1252"]
+    text = UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
     if ".arff" in suffixes[-2:]:
-        return _arff(text, decision)
+        return _arff(text, decision, skip_rows)
     tops = {sep: _parse(text, sep, MAX_TITLE_ROWS) for sep in SEPARATORS}
     separator = max(SEPARATORS, key=lambda sep: _header(tops[sep], decision)[1])
     return Grid(_under_header(_parse(text, separator), decision, skip_rows), separator)
 
 
 def _parse(text: str, separator: str, limit: int | None = None) -> dict[int, Row]:
-    reader = csv.reader(StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(
+        StringIO(text + "\n\n", newline=None), delimiter=separator, skipinitialspace=True
+    )
     rows: dict[int, Row] = {}
     line = 1
     try:
@@ -85,6 +94,8 @@ def _parse(text: str, separator: str, limit: int | None = None) -> dict[int, Row
     except csv.Error as error:
         if limit is None:
             raise ValueError(f"Line {line} cannot be read ({error}). Is a quote open?") from error
+    if limit is None and rows[max(rows)]:  # the added empty line was swallowed
+        raise ValueError(f"A quote opens on line {max(rows)} and never closes. Close or remove it.")
     return rows
 
 
@@ -112,16 +123,25 @@ def _sheet(data: bytes, decision: str, sheet: str | None) -> dict[int, Row]:
     return sheets[named[0] if named else next(iter(sheets))]
 
 
-def _arff(text: str, decision: str) -> Grid:
+def _arff(text: str, decision: str, skip_rows: Collection[int]) -> Grid:
     import arff
 
+    lines = dict(enumerate((line.strip() for line in StringIO(text, newline=None)), 1))
+    kept = {n: line for n, line in lines.items() if line[:1] not in "%" and n not in skip_rows}
+    source = "\n".join(kept.get(number, "") for number in lines)
+    # The library would truncate a fraction in an "integer" column, and knows no dates.
+    for kind, instead in {"integer": "real", "date.*": "string"}.items():
+        source = re.sub(
+            rf"(?im)^(@attribute\s+('.*?'|\".*?\"|\S+)\s+){kind}$", rf"\1{instead}", source
+        )
     try:
-        parsed = arff.load(StringIO(text, newline=None))
+        parsed = arff.loads(source)
     except arff.ArffException as error:
         raise ValueError(f"The ARFF file cannot be read: {error}") from error
     rows = [[name for name, _ in parsed["attributes"]], *parsed["data"]]
     nominal = [name.strip() for name, kind in parsed["attributes"] if isinstance(kind, list)]
-    return Grid(_under_header(dict(enumerate(rows, 1)), decision, ()), nominal=nominal)
+    numbered = dict(zip(list(kept)[-len(rows) :], rows, strict=True))
+    return Grid(_under_header(numbered, decision, ()), nominal=nominal)
 
 
 def _names(row: Row) -> list[str]:
@@ -158,7 +178,11 @@ def _under_header(rows: dict[int, Row], decision: str, skip_rows: Collection[int
         for line, row in rows.items()
         if line > top and line not in skip_rows and any(str(cell).strip() for cell in row)
     }
+    if body and all(len(row) == width + 1 and _names(row)[-1] for row in body.values()):
+        header, width = ["", *header], width + 1  # R leaves the row labels out of the header
     for line, row in body.items():
+        if row[:1] == rows[top][:1] and row == rows[top]:
+            raise ValueError(f"Line {line} repeats the header. Leave it out: skip_rows=[{line}].")
         if len(row) != width and (len(row) < width or any(_names(row[width:]))):
             raise ValueError(
                 f"Line {line} has {len(row)} cells where the header has {width} names: "

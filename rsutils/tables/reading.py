@@ -1,7 +1,7 @@
 """From the cells of a file to a decision table, asking wherever they could mean two things."""
 
 import re
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
@@ -16,7 +16,7 @@ from rsutils.tables.table import Attributes, DecisionTable, as_list
 
 MISSING = {"", "?", "*", "NA", "na", "NaN", "nan", "NAN", "n/a", "N/A", "#N/A"}
 IDENTIFIER = re.compile(r"(?i:|#|no\.?|nr\.?|index|row|name|unnamed: 0|(.*[ _.-])?id)|.*[a-z]I[dD]")
-SUMMARY = re.compile(r"(grand |sub)?totals?:?|sum:?|average:?|mean:?", re.IGNORECASE)
+SUMMARY = re.compile(r"((grand |sub)?totals?|sum|average|mean)\s*($|[:(])", re.IGNORECASE)
 
 
 def read_table(
@@ -32,6 +32,7 @@ def read_table(
     letter_case: Literal["keep", "merge"] | None = None,
     skip_rows: Collection[int] = (),
     sheet: str | None = None,
+    encoding: str | None = None,
 ) -> DecisionTable:
     """Read a decision table from a CSV, TSV, Excel, OpenDocument or ARFF file, gzipped or not.
 
@@ -64,6 +65,8 @@ def read_table(
         Lines to leave out, counted from 1 as an editor or a spreadsheet does.
     sheet : str, optional
         Needed if several sheets name the decision.
+    encoding : str, optional
+        Needed only for text that is neither Unicode nor Western European, such as "cp1250".
 
     Returns
     -------
@@ -77,16 +80,21 @@ def read_table(
     """
     check_choice("decimal", decimal, [None, *numerals.MARKS])
     check_choice("letter_case", letter_case, [None, "keep", "merge"])
-    grid = read_grid(Path(path).expanduser(), decision, sheet, set(as_list(skip_rows)))
+    grid = read_grid(Path(path).expanduser(), decision, sheet, set(as_list(skip_rows)), encoding)
     if grid.cells.empty:
         raise ValueError("The table is empty: there are no rows under the header.")
-    gaps = MISSING | _spellings(missing)
-    columns = _named([Column(name, cells, gaps) for name, cells in grid.cells.items()])
+    columns = _named(
+        [
+            Column(name, cells, as_list(missing), declared=name in grid.nominal)
+            for name, cells in grid.cells.items()
+        ]
+    )
     for name in [_find(name, columns) for name in as_list(drop)]:
         columns.pop(name, None)
     target = _find(decision, columns)
-    columns[target] = Column(target, grid.cells[target], gaps | _spellings(unlabelled))
-    _check_last_row(list(columns.values()))
+    no_label = as_list(missing) + as_list(unlabelled)
+    columns[target] = Column(target, grid.cells[target], no_label, declared=target in grid.nominal)
+    _check_summaries(list(columns.values()), columns[target])
     key = _find(index, columns) if isinstance(index, str) else _identifier(columns, target, index)
     everything = isinstance(categorical, str) and categorical == "all"
     asked = columns if everything else [_find(name, columns) for name in as_list(categorical)]
@@ -104,8 +112,8 @@ def read_table(
         elif mark in column.marks:
             data[name] = column.numbers(mark)
         else:
-            if name != target:
-                column.check_no_stray(mark)
+            if name not in grid.nominal:
+                column.check_no_stray(mark, "unlabelled" if name == target else "missing")
             data[name] = column.words(letter_case)
     rows = None if key is None else pd.Index(data.pop(key), name=key or None)
     frame = pd.DataFrame(data, rows).rename(columns={target: decision})
@@ -119,16 +127,22 @@ class Column:
 
     Examples
     --------
-    >>> column = Column("dose", pd.Series([" 1,5", "?", "2"]), MISSING)
+    >>> column = Column("dose", pd.Series([" 1,5", "?", "2"]))
     >>> column.marks, column.numbers(",").tolist()
     (',', [1.5, nan, 2.0])
     """
 
-    def __init__(self, name: Any, cells: pd.Series, gaps: set[str]) -> None:
+    def __init__(
+        self, name: Any, cells: pd.Series, missing: Sequence[Any] = (), declared: bool = False
+    ) -> None:
         self.name, self.lines = name, cells.index
         codes, distinct = pd.factorize(cells.to_numpy())
         cleaned = [_clean(cell) for cell in distinct]
-        known = [(cell if type(cell) is str else f"{cell:.15g}") not in gaps for cell in cleaned]
+        gaps = set(map(_clean, missing)) | (set() if declared else MISSING)
+        numbers = set(map(_number, missing)) - {None}
+        known = [
+            cell not in gaps and not (numbers and _number(cell) in numbers) for cell in cleaned
+        ]
         self.values = [cell for cell, keep in zip(cleaned, known, strict=True) if keep]
         self.codes = np.append(np.where(known, np.cumsum(known) - 1, -1), -1).astype(int)[codes]
         self.is_blank = not any(cell != "" for cell in cleaned)
@@ -162,7 +176,7 @@ class Column:
 
     def words(self, letter_case: str | None) -> np.ndarray:
         """Return the column as text, with the first spelling of each word if cases are merged."""
-        words = list(map(_text, self.values))
+        words = [" ".join(_text(value).split()) for value in self.values]
         first: dict[str, str] = {}
         merged = [first.setdefault(word.casefold(), word) for word in words]
         if letter_case is None and merged != words:
@@ -174,16 +188,23 @@ class Column:
             )
         return self._spread(merged if letter_case == "merge" else words, object)
 
-    def check_no_stray(self, mark: str) -> None:
+    def check_no_stray(self, mark: str, argument: str) -> None:
         """Refuse a column that is mostly numbers, since its words may be slips or categories."""
+        if self.marks:
+            raise ValueError(
+                f"Column {self.name!r} holds numbers such as {listing(self.texts, 3)}, but the "
+                "decimal "
+                f"mark is {mark!r}. Use one mark throughout, or pass categorical=[{self.name!r}]."
+            )
         fits = [type(v) is not str or bool(numerals.NUMBER[mark].fullmatch(v)) for v in self.values]
-        if np.mean(np.array(fits)[self.codes[self.codes >= 0]]) >= 0.5:
-            strays = [value for value, fit in zip(self.values, fits, strict=True) if not fit]
+        strays = [value for value, fit in zip(self.values, fits, strict=True) if not fit]
+        by_rows = np.mean(np.array(fits)[self.codes[self.codes >= 0]])
+        if by_rows >= 0.5 or sum(fits) > 2 * len(strays):
             line = self.line_of(strays[0])
             raise ValueError(
                 f"Column {self.name!r} holds numbers, except for {listing(strays, 5)} (line "
                 f"{line}). "
-                f"Correct that; or pass missing={strays[:5]!r} if it means unknown, "
+                f"Correct that; or pass {argument}={strays[:5]!r} if it means unknown, "
                 f"skip_rows=[{line}] if the line holds units or notes, or "
                 f"categorical=[{self.name!r}] if the values are categories."
             )
@@ -199,11 +220,12 @@ def _text(value: str | float) -> str:
     return value if isinstance(value, str) else f"{value:.15g}"
 
 
-def _spellings(values: Any) -> set[str]:
-    """Return the ways in which a file may write some values: -1 also as -1.0 and -1,0."""
-    texts = {_text(_clean(value)) for value in as_list(values)}
-    decimals = {text + ".0" for text in texts if text.lstrip("-").isdigit()} | texts
-    return decimals | {text.replace(".", ",") for text in decimals if text != "."}
+def _number(value: Any) -> float | None:
+    """Read one cell as a plain number, so that -1 also matches -1.00 and -1,0."""
+    try:
+        return float(_text(_clean(value)).replace(",", "."))
+    except ValueError:
+        return None
 
 
 def _named(columns: list[Column]) -> dict[Any, Column]:
@@ -228,35 +250,51 @@ def _find(name: Hashable, columns: dict[Any, Column]) -> Any:
 def _identifier(columns: dict[Any, Column], target: str, wanted: bool) -> str | None:
     """Return the first column's name if it only names the rows."""
     name, first = next(iter(columns.items()))
-    if not wanted or name == target or len(columns) < 3 or first.codes.min() < 0:
+    if not wanted or name == target or len(columns) < 3:
         return None
-    count = len(first.codes)
-    unique = len(set(first.values)) == count >= 5
+    count, distinct = len(first.codes), len(set(first.values))
+    if first.marks and (first.numbers(first.marks[0]) % 1 > 0).any():
+        return None
+    if IDENTIFIER.fullmatch(name) and distinct > max(count / 2, min(2, count - 1)):
+        return name
     if first.is_whole:
         numbers = first.numbers(".")
-        unique = unique and numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
+        serial = numbers[0] in (0, 1) and (np.diff(numbers) == 1).all()
     else:
-        unique = unique and not any(numerals.fitting_marks([_text(v)]) for v in first.values)
-    called = IDENTIFIER.fullmatch(name) and len(first.values) > count / 2
-    return name if unique or called else None
+        serial = not any(numerals.fitting_marks([_text(value)]) for value in first.values)
+    return name if serial and distinct == count >= 5 else None
 
 
-def _check_last_row(columns: list[Column]) -> None:
-    """Refuse a last row that sums up the others, or is a note under them."""
-    last = [column for column in columns if column.codes[-1] >= 0]
-    alone = [c.values[c.codes[-1]] for c in last if np.count_nonzero(c.codes == c.codes[-1]) == 1]
+def _check_summaries(columns: list[Column], decision: Column) -> None:
+    """Refuse a row that sums up the others, or is a note under them."""
+    last, suspects = len(decision.codes) - 1, set()
+    for column in columns:
+        for code, value in enumerate(column.values if not column.marks else []):
+            if SUMMARY.match(str(value)):
+                rows = np.flatnonzero(column.codes == code)
+                heads_a_row = column is columns[0] and rows.tolist() == [last]
+                if (
+                    heads_a_row
+                    or (decision.codes[rows] < 0).all()
+                    and len(rows) < max(2, last / 10)
+                ):
+                    suspects |= set(rows.tolist())
+    filled = [column for column in columns if column.codes[-1] >= 0]
     adds_up = []
-    for column in last:
-        if column.marks and len(column.codes) > 4 and not numerals.signs(column.texts):
+    for column in filled:
+        if column.marks and last > 3 and not numerals.signs(column.texts):
             *above, total = np.nan_to_num(column.numbers(column.marks[0]))
             adds_up.append(np.count_nonzero(above) > 2 and np.isclose(sum(above), total, 1e-4, 0))
-    named = [cell for cell in alone if SUMMARY.fullmatch(str(cell))]
-    is_note = len(columns) > 2 and last == columns[:1] and " " in str(alone[:1])
-    if named or is_note or (adds_up and np.mean(adds_up) > 0.5):
-        line, cells = columns[0].lines[-1], [column.values[column.codes[-1]] for column in last]
+    is_total = sum(adds_up) > max(len(adds_up) / 2, decision in filled)
+    first = columns[0]
+    is_note = len(columns) > 2 and filled == [first] and " " in str(first.values[first.codes[-1]])
+    if rows_at_fault := sorted(suspects | ({last} if is_total or is_note else set())):
+        row, lines = rows_at_fault[0], decision.lines[rows_at_fault].tolist()
+        cells = [column.values[column.codes[row]] for column in columns if column.codes[row] >= 0]
         raise ValueError(
-            f"Line {line} looks like a row of totals or a note: {listing(cells, 4)}. Leave it out "
-            f"with skip_rows=[{line}]. If it is an object, move it away from the end."
+            f"Line {lines[0]} looks like a row of totals or a note: {listing(cells, 4)}. Leave it "
+            "out "
+            f"with skip_rows={lines}. If it is an object, give it a label and move it up."
         )
 
 

@@ -248,6 +248,8 @@ class DecisionTable:
         >>> load_dataset("iris").discretize(2, cuts={"PW": [1, 2]}).X.loc[50].tolist()
         ['≥ 5.8', '≥ 3', '≥ 4.35', '1 to 2']
         """
+        if cuts is not None and not isinstance(cuts, Mapping):
+            raise TypeError("cuts must map an attribute's name to its cut points.")
         columns = {name: column.array for name, column in self.frame.items()}
         for name, points in (self.cut_points(bins, method) | dict(cuts or {})).items():
             [column] = self.positions([name])

@@ -79,3 +79,12 @@ def test_bad_input_is_refused_by_name():
     }.items():
         with pytest.raises(ValueError, match=message):
             call()
+
+
+def test_a_pile_at_the_maximum_large_cuts_and_unseen_numbers():
+    X = pd.DataFrame({"oxygen": [85, 86, 87, 88, 89, 90] * 5 + [100] * 70})
+    assert BiRClassifier().fit(X, X["oxygen"] < 95).score(X, X["oxygen"] < 95) == 1
+    days = pd.DataFrame({"day": 20240101 + np.arange(30)})
+    assert "2024011" in BiRClassifier().fit(days, days.index < 10).rules()["rule"][0]
+    grades = pd.DataFrame({"grade": [1, 2, 3, 4] * 9})
+    assert BiRClassifier().fit(grades, grades["grade"] > 2).predict(grades.head(1) + 4).all()

@@ -49,10 +49,19 @@ def test_minus_one_is_never_guessed_at():
     )
 
 
+def test_a_dose_can_be_declared_no_identifier_and_a_gap_in_a_list_is_no_class():
+    X = pd.DataFrame({"dose": np.arange(40) * 5, "half": [0, 1] * 20})
+    y = [np.nan if i % 2 else "high" if i > 20 else "low" for i in range(40)]
+    assert "'dose'" in rs.RoughSetSelector().fit(X, y).selection_.notes[0]
+    assert rs.RoughSetSelector(not_identifiers=["dose"]).fit(X, y).selection_.attributes == ["dose"]
+
+
 def with_decoys(table, seed):
     rng, n = np.random.default_rng(seed), len(table)
     decoys = {
         "row": np.arange(n),
+        "serial": rng.integers(1, 5000, n).cumsum(),
+        "one twice": np.maximum(1, np.arange(n)),
         "shuffled": rng.permutation(n) + 1000,
         "name": [f"p{i}" for i in range(n)],
         "fifty": rng.integers(50, size=n).astype(str),

@@ -103,3 +103,13 @@ def table(**columns):
 def test_bad_input_is_explained(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_a_value_on_a_dyadic_cut_goes_up_and_a_series_is_a_mapping():
+    frame = pd.DataFrame({"a": [0.1, 0.2, 0.3, 0.4, 0.5], "d": 0})
+    scales = MultiScaleTable.from_numeric(rs.DecisionTable(frame, "d"), "dyadic")
+    assert scales.table.X["a^1"].tolist() == [0, 1, 2, 3, 3]
+    mapped = MultiScaleTable.from_hierarchy(
+        frame, "d", {"a": [pd.Series(list("xxyyy"), frame["a"])]}
+    )
+    assert mapped.table.X["a^2"].tolist() == list("xxyyy")

@@ -142,7 +142,7 @@ def test_bad_options_are_refused(options, message):
 
 
 def test_objects_must_be_known_and_distinct():
-    with pytest.raises(ValueError, match="index label 99"):
+    with pytest.raises(ValueError, match="99 is not the index label"):
         vg.Granulation(EIGHT).lower_approximation("a0", [0, 99])
     with pytest.raises(ValueError, match="index label 0 names several"):
         vg.Granulation(EIGHT.take([0, 0, 7])).neighbourhoods("a0")

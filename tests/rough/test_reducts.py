@@ -124,6 +124,7 @@ def test_a_time_limit_gives_an_unproven_reduct():
     table = random_table(400, 60)
     found = rs.cheapest_reduct(table, time_limit=0)
     assert not found.proven and "unproven" in found.stopped_because and rs.is_reduct(table, found)
+    assert len(found) <= len(rs.greedy_reduct(table))
 
 
 def test_the_number_of_wine_reducts_is_rseslibs():

@@ -21,19 +21,39 @@ def test_rules_are_sound_minimal_and_cover_the_table(table, setting):
         tests = [c.matches(X[c.attribute]) | (gaps & X[c.attribute].isna()) for c in conditions]
         return {x for x in X.index if all(test[x] for test in tests)}
 
-    wildcard, covers = setting["missing"] == "wildcard", {}
+    wildcard, served = setting["missing"] == "wildcard", {}
+
+    def confidence(rows, label):
+        return sum(twin.d[x] == label for x in rows) / len(rows)
+
+    def own(x):
+        known = [a for a in twin.C if not (wildcard and pd.isna(X.loc[x, a]))]
+        rows = twin.granule(known, x)
+        return confidence(
+            [y for y in rows if not wildcard or X.loc[y, known].notna().all()], twin.d[x]
+        )
+
     for rule in rules.itertuples():
-        conditions = set(rule.rule.conditions)
-        members = {x for x in twin.d if twin.d[x] == rule.decision}
-        allowed = members if rule.kind == "certain" else twin.upper(twin.C, members)
+        conditions, label, certain = (
+            set(rule.rule.conditions),
+            rule.decision,
+            rule.kind == "certain",
+        )
+        members = {x for x in twin.d if twin.d[x] == label}
+        allowed = members if certain else twin.upper(twin.C, members)
         assert meeting(conditions, wildcard) <= allowed
-        assert not any(meeting(conditions - {c}, wildcard) <= allowed for c in conditions)
         hits = meeting(conditions) & members
-        shares = len(hits) / len(meeting(conditions)), len(hits) / len(members)
+        shares = confidence(meeting(conditions), label), len(hits) / len(members)
         assert (rule.support, rule.confidence, rule.coverage) == (len(hits), *shares)
-        covers[rule.Index] = hits & positive if rule.kind == "certain" else hits - positive
-    assert set().union(*covers.values()) == set(twin.d)
-    assert all(covers[i] - set().union(*(covers[j] for j in covers if j != i)) for i in covers)
+        served[rule.Index] = {
+            x for x in hits if (x in positive) == certain and own(x) <= rule.confidence
+        }
+        for fewer in (conditions - {c} for c in conditions):
+            weaker = confidence(meeting(fewer), label) < max(map(own, served[rule.Index]))
+            overturns = rule.confidence <= 0.5 < confidence(meeting(fewer), label)
+            assert weaker or overturns or not meeting(fewer, wildcard) <= allowed
+    assert set().union(*served.values()) == set(twin.d)
+    assert all(served[i] - set().union(*(served[j] for j in served if j != i)) for i in served)
     predicted = rs.classify(rules[rules["kind"] == "certain"], X)
     assert all(predicted[x] == twin.d[x] for x in positive)
 
@@ -56,3 +76,11 @@ def test_a_row_that_meets_no_rule_gets_no_guess():
         rs.classify(rules, stranger.drop(columns="fever"))
     with pytest.raises(TypeError, match="text alone"):
         rs.classify(rules.assign(rule="if x then y"), stranger)
+
+
+def test_possible_rules_keep_what_tells_the_blocks_apart():
+    frame = pd.DataFrame({"a": list("x" * 5 + "z" * 20), "d": list("yyyyn" + "n" * 19 + "y")})
+    rules = rs.decision_rules(rs.DecisionTable(frame, "d"))
+    assert [rs.classify(rules, {"a": value})[0] for value in "xz"] == ["y", "n"]
+    with pytest.raises(ValueError, match="holds 1, where the rules have"):
+        rs.classify(rules, {"a": 1})

@@ -73,7 +73,9 @@ def test_other_formats(read, tmp_path):
 @pytest.mark.parametrize("name", ["annealing", "autos", "credit", "german", "horse_colic", "wdbc"])
 def test_real_files_read_as_pandas_reads_them(name):
     expected = rs.load_dataset(name).frame
-    found = rs.read_table(dataset_path(name), expected.columns[-1]).frame
+    found = rs.read_table(
+        dataset_path(name), expected.columns[-1], categorical=expected.columns[-1]
+    ).frame
     pd.testing.assert_frame_equal(found, expected)
 
 
@@ -102,6 +104,9 @@ def column(*cells):
             ["Aa", "aa"],
         ),
         (column("Aa", "aa"), "letter_case=", {"letter_case": "merge"}, ["Aa", "Aa"]),
+        (column(*"----", 1, 2, 3), "'-'", {"missing": ["-", 3]}, [*[np.nan] * 4, 1, 2, np.nan]),
+        (column(1) + "Total (n=1);1;\nk;2;y\n", "totals", {"skip_rows": [3]}, [1, 2]),
+        (column(1) + column(2), "repeats the header", {"skip_rows": [3]}, [1, 2]),
         (column("5%", 3), "with '%' and without", {"categorical": "a"}, ["5%", "3"]),
         (column(1, 2) + "Total;3;\n", r"totals.*skip_rows=\[4\]", {"skip_rows": [4]}, [1, 2]),
         (column(1, 2, 4, 8) + ";15;\n", "totals", {"skip_rows": [6]}, [1, 2, 4, 8]),
@@ -127,13 +132,24 @@ def test_a_doubt_is_named_with_the_argument_that_settles_it(
         ("a outcome\n1 y\n", "single column"),
         ("a,a,outcome\n1,2,y\n", "Duplicate column name 'a'"),
         ("a,,outcome\n1,2,y\n", "has no name"),
-        ('a,b,outcome\n1,"2,y\n3,4,n\n', "Line 2 has 2 cells"),
+        ('a,b,outcome\n1,"2,y\n3,4,n\n', "quote opens on line 2"),
+        ('outcome,note\ny,ok\nn,"big\ny,ok\n', "quote opens on line 3"),
+        ("a,outcome\n1,0\n2,1\n3,tbd\n", r"unlabelled=\['tbd'\]"),
         ("a,outcome\n" + "".join(f"1,{i / 8}\n" for i in range(40)), "measurement.*categorical="),
     ],
 )
 def test_bad_files_are_explained(read, content, message):
     with pytest.raises(ValueError, match=message):
         read(content)
+
+
+def test_rarer_layouts(read):
+    assert read('a,outcome\n"r1",5,y\n"r2",6,n\n').objects.tolist() == ["r1", "r2"]  # from R
+    assert read("a,outcome\nŁódź,y\n".encode("cp1250"), encoding="cp1250").X["a"][0] == "Łódź"
+    assert len(read("a,b,outcome\n1,good,y\n2,poor,n\n3,good,y\n4,poor,n\n10,average,n\n")) == 5
+    header = "@relation r\n@attribute n integer\n@attribute at {NA,EU}\n@attribute day date\n"
+    arff = header + "@attribute outcome {y}\n@data\n% note\n1.7,NA,today,y\nbad\n"
+    assert read(arff, "t.arff", skip_rows=[9]).X.loc[0].tolist() == [1.7, "NA", "today"]
 
 
 def test_a_file_that_unzips_past_the_limit_is_refused(read, monkeypatch):
@@ -144,7 +160,7 @@ def test_a_file_that_unzips_past_the_limit_is_refused(read, monkeypatch):
 
 def test_row_labels_and_unlabelled_rows(read):
     def table(name, firsts, **options):
-        rows = zip(firsts, ["0", "-1", "1", "-1.0", "0"], strict=True)
+        rows = zip(firsts, ["0", "-1", "1", "-1.00", "0"], strict=True)
         return read(f"{name},a,outcome\n" + "".join(f"{x},-1,{y}\n" for x, y in rows), **options)
 
     assert table("", range(5), unlabelled=-1).unlabelled.tolist() == [1, 3]

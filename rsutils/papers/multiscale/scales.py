@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from rsutils._arrays import DECIMALS
 from rsutils._checks import check_choice, listing
 from rsutils.tables.discretization import intervals
 
@@ -39,7 +40,8 @@ def dyadic_scales(values: NDArray, like: NDArray, levels: int) -> list[NDArray]:
     [[0, 1, 2, 3], [0, 0, 1, 1], [0, 0, 0, 0]]
     """
     bands = 2 ** (levels - 1)
-    finest = np.floor((values - like.min()) / (np.ptp(like) or np.inf) * bands)
+    # Rounding keeps a value that is exactly on a cut from falling a hair short of it.
+    finest = np.floor(((values - like.min()) / (np.ptp(like) or np.inf) * bands).round(DECIMALS))
     return [finest.clip(0, bands - 1).astype(int) >> shift for shift in range(levels)]
 
 
@@ -54,7 +56,7 @@ def hierarchy_scales(frame: pd.DataFrame, name: Hashable, steps: Sequence[Any]) 
     """
     levels = [frame[name].array]
     for position, step in enumerate(steps):
-        if isinstance(step, Mapping):
+        if isinstance(step, Mapping | pd.Series):
             below = pd.Series(levels[-1], dtype=object)
             if absent := [value for value in below.dropna().unique() if value not in step]:
                 raise ValueError(f"The hierarchy of {name!r} has no place for {listing(absent)}.")

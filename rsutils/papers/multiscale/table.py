@@ -22,7 +22,7 @@ from rsutils.papers.multiscale.scales import (
 from rsutils.rough.indiscernibility import Indiscernibility
 from rsutils.tables import DecisionTable, check_table
 
-MAX_LEVELS = 60  # of dyadic scales, whose bands are 64-bit numbers
+MAX_LEVELS = 30  # of dyadic scales: half a billion bands
 
 
 class MultiScaleTable:

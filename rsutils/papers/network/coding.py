@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from rsutils._arrays import DECIMALS
 from rsutils._checks import listing
 from rsutils.papers.network.inputs import check_frame
+from rsutils.tables.discretization import cut_points
 
 FEW = 5  # numbers with no more distinct values than this are not cut into thirds
 
@@ -81,7 +82,8 @@ def code_automatically(frame: pd.DataFrame, positive: ArrayLike | None = None) -
         The rows that have the decision. A band of at least two rows is then coded 1 if its share
         of them is a standard error or more above the table's, and -1 if as far below. This reads
         the labels, so judge rules on other rows. Without it, the lowest band of a column is -1,
-        the highest 1 and the rest 0; categories must then have two values or an order.
+        the highest 1 and the rest 0; categories must then have an order, or two values, of
+        which the later in the alphabet is 1.
 
     Examples
     --------
@@ -115,7 +117,8 @@ def _flags(positive: ArrayLike, rows: pd.Index) -> NDArray[np.bool_]:
 class Bands:
     """The bands of one column, learnt from its values; see `code_automatically`.
 
-    Bands are numbered from 0, and a gap or an unseen value is band -1. An array of codes has one
+    Bands are numbered from 0, and a gap or an unseen category is band -1. An unseen number joins
+    the nearest band. An array of codes has one
     entry for each band and a last one, 0, for those.
 
     Examples
@@ -137,9 +140,16 @@ class Bands:
         self._numeric = column.dtype.kind in "iuf" and not categorical
         self._ordered = self._numeric or bool(getattr(column.dtype, "ordered", False))
         self._levels = pd.Index(pd.factorize(column, sort=True)[1].tolist(), dtype=object)
+        if not self._ordered:
+            self._levels = pd.Index(
+                sorted(self._levels, key=lambda v: str(v).casefold()), dtype=object
+            )
         self._cuts = None
         if self._numeric and len(self._levels) > FEW:
-            self._cuts = np.unique(np.quantile(self._numbers(column), [1 / 3, 2 / 3]))
+            # Mirrored, because a value on a cut goes to the lower band here.
+            mirrored = -self._numbers(column)
+            cuts = cut_points(mirrored, np.zeros(len(mirrored), np.intp), 3, "quantile")
+            self._cuts = 0 - np.array(cuts[::-1])
             self._levels = pd.RangeIndex(len(self._cuts) + 1)
 
     def _numbers(self, column: pd.Series) -> NDArray[np.float64]:
@@ -159,7 +169,9 @@ class Bands:
             return self._levels.get_indexer(column.astype(object))
         numbers = self._numbers(column)
         if self._cuts is None:
-            return self._levels.astype(float).get_indexer(numbers)
+            levels = self._levels.to_numpy(float)
+            closest = np.searchsorted((levels[:-1] + levels[1:]) / 2, numbers)
+            return np.where(np.isnan(numbers) | (len(levels) == 0), -1, closest)
         return np.where(np.isnan(numbers), -1, np.searchsorted(self._cuts, numbers))
 
     def by_order(self) -> NDArray[np.int8]:
@@ -194,8 +206,8 @@ class Bands:
             return f"{self.name} {among}"
         runs = []
         for run in np.split(bands, np.flatnonzero(np.diff(bands) > 1) + 1):
-            low = f"{self._cuts[run[0] - 1]:g}" if run[0] else ""
-            high = f"{self._cuts[run[-1]]:g}" if run[-1] < len(self._cuts) else ""
+            low = f"{self._cuts[run[0] - 1]:.15g}" if run[0] else ""
+            high = f"{self._cuts[run[-1]]:.15g}" if run[-1] < len(self._cuts) else ""
             if low and high:
                 runs.append(f"{low} < {self.name} ≤ {high}")
             elif low or high:

@@ -19,6 +19,7 @@ from rsutils.papers.network.formulas import WORDING, Formula
 from rsutils.papers.network.inputs import adjacency_matrix, three_way_values
 from rsutils.papers.network.patterns import count, pack
 from rsutils.tables import Attributes
+from rsutils.tables.table import as_list
 
 
 @dataclass(frozen=True)
@@ -113,15 +114,14 @@ class NetworkContext:
 
     def columns(self, attributes: Attributes) -> list[int]:
         """Return the positions of the named attributes, each once."""
-        names: Any = attributes if pd.api.types.is_list_like(attributes) else [attributes]
-        names = list(dict.fromkeys(names))
+        names = list(dict.fromkeys(as_list(attributes)))
         for name in names:
             check_choice("attribute", name, self._column)
         return [self._column[name] for name in names]
 
     def rows(self, nodes: Iterable[Hashable]) -> NDArray[np.intp]:
         """Return the positions of the named nodes, each once, in the table's order."""
-        names = list(nodes)
+        names = as_list(nodes)
         found = self.nodes.get_indexer(names)
         if unknown := [name for name, row in zip(names, found, strict=True) if row < 0]:
             raise ValueError(

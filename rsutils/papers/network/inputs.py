@@ -71,6 +71,8 @@ def adjacency_matrix(graph: Any, nodes: pd.Index) -> sparse.csr_array:
     elif sparse.issparse(graph):
         if graph.shape != (size, size):
             raise ValueError(f"The adjacency has shape {graph.shape}, but there are {size} nodes.")
+        if np.isnan(graph.tocoo().data).any():
+            raise ValueError("The adjacency holds NaN. Use 0 for no link.")
         matrix = sparse.csr_array(graph != 0, dtype=np.int8)
     else:
         raise TypeError(

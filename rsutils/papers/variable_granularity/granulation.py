@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from rsutils._checks import listing
 from rsutils.papers.variable_granularity.radius import Radius, perspective_radius
+from rsutils.rough.approximations import membership
 from rsutils.rough.measures import Counts, conditional_entropy, dependency
 from rsutils.rough.neighbourhoods import Neighbourhoods
 from rsutils.rough.relations import within_radius
@@ -131,10 +132,7 @@ class Granulation:
     def _neighbours_among(
         self, attributes: Attributes, objects: Iterable[Hashable]
     ) -> tuple[NDArray, NDArray]:
-        objects, known = list(objects), self.table.labelled
-        if strangers := [name for name in objects if name not in known]:
-            raise ValueError(f"No labelled object has the index label {listing(strangers)}.")
-        counts = self._under(attributes, known.isin(objects).astype(np.intp)).counts()
+        counts = self._under(attributes, membership(self.table, objects).astype(np.intp)).counts()
         return counts.members[1:].sum(axis=0), counts.sizes
 
     def positive_region(self, attributes: Attributes) -> pd.Index:

@@ -1,14 +1,13 @@
 """The state function and the four radii. All of this file is our reconstruction."""
 
 from collections.abc import Callable
-from numbers import Real
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from rsutils._arrays import unit_scaled
-from rsutils._checks import check_choice
+from rsutils._checks import check_amount, check_choice
 from rsutils.tables import DecisionTable
 from rsutils.tables.numeric import Labels, Values, labelled_numbers
 
@@ -63,19 +62,6 @@ def perspective_radius(perspective: str, scale: float) -> Radius:
         return scale * deviation * (1 + state if mood == "pessimistic" else 1 - state)
 
     return radius
-
-
-def check_amount(what: str, value: float) -> None:
-    """Raise a ValueError unless `value` is a finite number and not negative.
-
-    Examples
-    --------
-    >>> check_amount("scale", -1)
-    Traceback (most recent call last):
-    ValueError: scale must be a finite number from 0 up, not -1.
-    """
-    if not (isinstance(value, Real) and 0 <= float(value) < np.inf):
-        raise ValueError(f"{what} must be a finite number from 0 up, not {value!r}.")
 
 
 def _states(values: Values, labels: Labels) -> Values:

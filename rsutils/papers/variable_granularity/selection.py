@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from rsutils._checks import check_amount
 from rsutils._progress import progress
 from rsutils.papers.variable_granularity.fisher import fisher_filter
 from rsutils.papers.variable_granularity.granulation import Granulation, class_information
-from rsutils.papers.variable_granularity.radius import Radius, check_amount
+from rsutils.papers.variable_granularity.radius import Radius
 from rsutils.rough.measures import Counts, dependency
 from rsutils.rough.neighbourhoods import Neighbourhoods
 from rsutils.rough.search import TIE, Scores, first_best, greedy_search
