@@ -20,6 +20,7 @@ dependencies:
   - scipy>=1.14
   - seaborn>=0.13.2
   - tqdm>=4.66
+  - distributed
   - hypothesis
   - nbval>=0.11
   - openpyxl

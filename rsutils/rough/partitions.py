@@ -74,6 +74,8 @@ class Partition:
         for attribute in attributes:
             if size * self.widths[attribute] >= 1 << 62:
                 keys, size = _renumber(keys)
+                if size == len(keys):  # every object is alone already
+                    break
             keys *= self.widths[attribute]
             keys += self._values(attribute)
             size *= self.widths[attribute]

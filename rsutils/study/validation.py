@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from sklearn.base import clone
 
 from rsutils._arrays import DECIMALS, unit_scaled
+from rsutils._progress import progress
 from rsutils.study import scores
 from rsutils.study.classifiers import NearestNeighbours
 from rsutils.tables import Attributes, DecisionTable, check_table
@@ -104,7 +105,7 @@ class CrossValidation:
         pooled = {key: np.zeros(shape) for key in methods}
         sizes = dict.fromkeys(methods, 0)
         selects = any(map(callable, methods.values()))
-        for fold, test in enumerate(self.tests):
+        for fold, test in enumerate(progress(self.tests, "Folds", len(self.tests))):
             train = self._shuffled[~np.isin(self._shuffled, test)]
             seen = self.table.take(np.delete(np.arange(len(self.table)), test)) if selects else None
             features: dict[int, NDArray] = {}

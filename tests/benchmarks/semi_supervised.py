@@ -3,8 +3,6 @@
 Run with `uv run python -m tests.benchmarks.semi_supervised`.
 """
 
-from functools import partial
-
 import numpy as np
 from scipy.special import xlogy
 
@@ -60,10 +58,8 @@ def against_dense(name, table, theta, target):
 
 
 def alone(name, table, theta):
-    job = partial(t3i, table, theta)
-    found, seconds = timed(job)
-    row = {"table": name, "theta": theta, "picked": len(found), "ours (s)": seconds}
-    return row | {"peak (MB)": round(peak_megabytes(job))}
+    peak, seconds = timed(lambda: peak_megabytes(lambda: t3i(table, theta)))
+    return {"table": name, "theta": theta, "ours (s)": seconds, "peak (MB)": round(peak)}
 
 
 if __name__ == "__main__":
@@ -82,4 +78,4 @@ if __name__ == "__main__":
         "75,000 x 14": gaussian_table(75_000, 14),
         "150,000 x 14, half hidden": gaussian_table(150_000, 14).hide_labels(0.5),
     }
-    report(alone(name, table, theta) for name, table in large.items() for theta in (0.1, 0.3))
+    report(alone(name, table, 0.1) for name, table in large.items())
