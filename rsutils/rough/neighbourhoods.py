@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
+from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,14 +60,21 @@ class Neighbourhoods:
         self._cache: dict[Tile, Words] = {}
         room = CACHE_BYTES
         for tile in self._tiles:
-            room -= len(relations) * len(labels) * tile.everyone.nbytes
+            room -= (len(relations) + 2) * len(labels) * tile.everyone.nbytes
             if room >= 0:
                 self._cache[tile] = self._build(tile, range(len(relations)), self.rows)
+        # For the cached tiles, the intersection so far.
+        self._met = {tile: np.tile(tile.everyone, (len(labels), 1)) for tile in self._cache}
 
     def refine(self, attributes: Iterable[int]) -> Neighbourhoods:
         """Return the neighbourhoods with more attributes in the subset."""
         refined = copy(self)
-        refined._chosen = (*self._chosen, *attributes)
+        added = tuple(attributes)
+        refined._chosen = self._chosen + added
+        refined._met = {
+            tile: reduce(np.bitwise_and, (self._cache[tile][a] for a in added), bits)
+            for tile, bits in self._met.items()
+        }
         return refined
 
     def only(self, keep: NDArray[np.bool_]) -> Neighbourhoods:
@@ -113,16 +121,16 @@ class Neighbourhoods:
         """Yield each tile, the rows that may have a neighbour in it, and their bits."""
         for tile in self._tiles:
             live = np.arange(len(self.rows))
-            bits = np.tile(tile.everyone, (len(live), 1))
-            for batch in row_blocks(len(self._chosen), bits.size, BATCH_WORDS):
-                if not len(live):
-                    break
-                for narrower in self._bits(tile, self._chosen[batch], self.rows[live]):
-                    bits &= narrower
-                # A sample shows whether enough rows have run empty to repay removing them.
-                if bits[:: 1 + len(bits) // 64].any(axis=1).mean() < 0.6:
-                    alive = np.flatnonzero(tile.count(bits).any(axis=0))
-                    live, bits = live[alive], bits.take(alive, axis=0)
+            if tile in self._met:
+                bits = self._met[tile]
+                whole = len(bits) == len(live)
+                live, bits = _thinned(tile, live, bits if whole else bits.take(self.rows, axis=0))
+            else:
+                bits = np.tile(tile.everyone, (len(live), 1))
+                for attribute in self._chosen:
+                    if len(live):
+                        bits &= tile.neighbours(self._relations[attribute], self.rows[live])
+                        live, bits = _thinned(tile, live, bits)
             if len(live):
                 yield tile, live if len(live) < len(self.rows) else slice(None), bits
 
@@ -146,6 +154,14 @@ class Neighbourhoods:
     def _wrap(self, members: NDArray[np.int32]) -> Counts:
         owners = np.arange(len(self._class_sizes))[:, None] == self._labels[self.rows]
         return Counts(members, owners, self._class_sizes)
+
+
+def _thinned(tile: Tile, live: NDArray[np.intp], bits: Words) -> tuple[NDArray[np.intp], Words]:
+    """Remove the rows that have run empty, if a sample shows that enough have to repay it."""
+    if not len(bits) or bits[:: 1 + len(bits) // 64].any(axis=1).mean() > 0.6:
+        return live, bits
+    alive = np.flatnonzero(tile.count(bits).any(axis=0))
+    return live[alive], bits.take(alive, axis=0)
 
 
 def _check_size(objects: int, classes: int) -> None:

@@ -104,7 +104,8 @@ def is_identifier(values: NDArray[np.float64], categorical: bool) -> bool:
 
     Examples
     --------
-    >>> is_identifier(np.arange(50.0) * 10, False), is_identifier(np.arange(50.0) ** 3 % 9973, False)
+    >>> steps = np.arange(50.0)
+    >>> is_identifier(steps * 10, False), is_identifier(steps**3 % 9973, False)
     (True, False)
     """
     known = values[~np.isnan(values)]
