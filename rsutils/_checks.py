@@ -63,3 +63,19 @@ def check_amount(what: str, value: Any, of: Hashable = None) -> float:
         whose = "" if of is None else f" of {of!r}"
         raise ValueError(f"{what}{whose} must be a finite number from 0 up, not {value!r}.")
     return float(value)
+
+
+def check_objects(objects: int, most: float) -> None:
+    """Refuse more objects than a method that compares every pair can get through.
+
+    Examples
+    --------
+    >>> check_objects(60, most=50)
+    Traceback (most recent call last):
+    ValueError: This method compares every pair of objects, and 60 are past its limit of 50. ...
+    """
+    if objects > most:
+        raise ValueError(
+            f"This method compares every pair of objects, and {objects:,} are past its limit "
+            f"of {most:,}. Take a sample: table.sample({most})."
+        )

@@ -12,6 +12,8 @@ from rsutils.rough.neighbourhoods import Neighbourhoods
 from rsutils.rough.relations import within_radius
 from rsutils.tables import DecisionTable, check_table
 
+MAX_OBJECTS = 50_000  # the rivals' time is quadratic in the objects
+
 Values = NDArray[np.float64]
 
 

@@ -9,16 +9,14 @@ from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
 from rsutils._arrays import row_blocks, unit_scaled
-from rsutils._checks import check_amount
+from rsutils._checks import check_amount, check_objects
 from rsutils._progress import progress
-from rsutils.baselines.distances import Values
+from rsutils.baselines.distances import MAX_OBJECTS, Values
 from rsutils.rough.relations import SLACK
 from rsutils.rough.search import greedy_search
 from rsutils.rough.selection import Selection
 from rsutils.tables import DecisionTable
 from rsutils.tables.numeric import Labels, labelled_numbers
-
-MAX_OBJECTS = 50_000  # time is quadratic in the objects
 
 Scorer = Callable[[list[int], list[int]], Values]  # the chosen with each of the rest in turn
 
@@ -36,11 +34,7 @@ def scaled_numbers(table: DecisionTable, most: float = MAX_OBJECTS) -> tuple[Val
     0.0 1.0 [59 71 48]
     """
     values, labels = labelled_numbers(table)
-    if len(values) > most:
-        raise ValueError(
-            f"This method compares every pair of objects, and {len(values):,} are past its limit "
-            f"of {most:,}. Take a sample: table.sample({most})."
-        )
+    check_objects(len(values), most)
     return unit_scaled(values, like=values), labels
 
 

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rsutils._arrays import nearest, row_blocks
-from rsutils.baselines.distances import Values, boxes, coordinates, gaps
+from rsutils._checks import check_objects
+from rsutils.baselines.distances import MAX_OBJECTS, Values, boxes, coordinates, gaps
 from rsutils.rough.measures import (
     Counts,
     conditional_tolerance_entropy,
@@ -40,6 +41,7 @@ def mehar_like(table: DecisionTable) -> Selection:
     'od280/od315_of_diluted_wines'
     """
     values = coordinates(table)
+    check_objects(len(table), MAX_OBJECTS)
     labels = _propagate(values, table.labels)
     start = boxes(values[labels >= 0], labels[labels >= 0], RADIUS)
     worst = float(conditional_tolerance_entropy(start.counts())) or 1
@@ -101,6 +103,7 @@ def shivam_like(table: DecisionTable) -> Selection:
     13
     """
     values = coordinates(table)
+    check_objects(len(table), MAX_OBJECTS)
     classes = np.where(table.labels < 0, -1 - np.arange(len(table)), table.labels)
 
     def score(chosen: list[int], rest: list[int]) -> Scores:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rsutils._arrays import row_blocks
+from rsutils._checks import check_objects
 from rsutils.rough.bits import Tile, Words, make_tiles
 from rsutils.rough.measures import Counts, check_counts
 from rsutils.rough.relations import Relation
@@ -52,7 +53,8 @@ class Neighbourhoods:
 
     def __init__(self, relations: Sequence[Relation], labels: NDArray[np.intp]) -> None:
         self._class_sizes = np.bincount(labels, minlength=1)
-        _check_size(len(labels), len(self._class_sizes))
+        check_objects(len(labels), MAX_OBJECTS)
+        check_counts(len(labels), len(self._class_sizes))
         self._relations, self._labels = relations, labels
         self._chosen: tuple[int, ...] = ()
         self.rows = np.arange(len(labels))
@@ -162,12 +164,3 @@ def _thinned(tile: Tile, live: NDArray[np.intp], bits: Words) -> tuple[NDArray[n
         return live, bits
     alive = np.flatnonzero(tile.count(bits).any(axis=0))
     return live[alive], bits.take(alive, axis=0)
-
-
-def _check_size(objects: int, classes: int) -> None:
-    if objects > MAX_OBJECTS:
-        raise ValueError(
-            f"Neighbourhoods compare every pair of objects, and {objects:,} objects are past the "
-            f"limit of {MAX_OBJECTS:,}. Take a sample: table.sample({MAX_OBJECTS})."
-        )
-    check_counts(objects, classes)

@@ -269,7 +269,7 @@ def _greedy(relation: Indiscernibility, name: str, tolerance: float) -> Selectio
     start = relation.granules.impure()
     if len(start.rows) <= allowed:
         return Selection([], reason, dependency=1 - len(start.rows) / n)
-    path, doubtful = [start], [n]
+    path, lost = [start], []  # the granules after each pick; the objects in doubt after each drop
 
     def add(granules: Granules, attribute: int) -> Granules:
         path.append(granules.refine([attribute]).impure())
@@ -279,8 +279,7 @@ def _greedy(relation: Indiscernibility, name: str, tolerance: float) -> Selectio
         return {name: granules.try_each(candidates, measure)}
 
     def done(granules: Granules, _: Step) -> str | None:
-        doubtful[0] = len(granules.rows)
-        return reason if doubtful[0] <= allowed else None
+        return reason if len(granules.rows) <= allowed else None
 
     def prune(chosen: list[int]) -> Iterator[int]:
         # Going backwards, each test starts from the granules of the picks before it. The last
@@ -288,7 +287,7 @@ def _greedy(relation: Indiscernibility, name: str, tolerance: float) -> Selectio
         later = chosen[-1:]
         for i in reversed(range(len(chosen) - 1)):
             if (left := len(path[i].refine(later).impure().rows)) <= allowed:
-                doubtful[0] = left
+                lost.append(left)
                 yield chosen[i]
             else:
                 later.append(chosen[i])
@@ -296,4 +295,4 @@ def _greedy(relation: Indiscernibility, name: str, tolerance: float) -> Selectio
     found = greedy_search(
         relation.names, start, add, score, rank=lambda s: [sign * s[name]], done=done, prune=prune
     )
-    return replace(found, dependency=1 - doubtful[0] / n)
+    return replace(found, dependency=1 - (lost[-1] if lost else len(path[-1].rows)) / n)

@@ -125,6 +125,7 @@ class Exhibits:
         if "p" in frame.select_dtypes(float):
             cells["p"] = cells["p"].mask(frame["p"] < 0.1**digits, f"<{0.1**digits:.{digits}f}")
         marked = cells.map(escape).rename(index=_escaped, columns=_escaped)
+        marked.index.names = [name and _escaped(name) for name in marked.index.names]
         if best:
             rounded = frame.round(10)
             wins = rounded.eq(rounded.agg(best, axis=1), axis=0).to_numpy()
