@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from rsutils._arrays import row_blocks
 from rsutils._checks import check_objects
+from rsutils._progress import progress
 from rsutils.rough.bits import Tile, Words, make_tiles
 from rsutils.rough.measures import Counts, check_counts
 from rsutils.rough.relations import Relation
@@ -121,7 +122,7 @@ class Neighbourhoods:
 
     def _scan(self) -> Iterator[tuple[Tile, NDArray[np.intp] | slice, Words]]:
         """Yield each tile, the rows that may have a neighbour in it, and their bits."""
-        for tile in self._tiles:
+        for tile in progress(self._tiles, "Comparing objects", len(self._tiles)):
             live = np.arange(len(self.rows))
             if tile in self._met:
                 bits = self._met[tile]
