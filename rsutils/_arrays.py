@@ -1,7 +1,7 @@
 """Array helpers that keep memory bounded and ties the same on every machine."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 DECIMALS = 10  # values that agree this far are tied
 
@@ -16,6 +16,17 @@ def row_blocks(rows: int, width: int, cells: int = 1 << 16) -> list[slice]:
     """
     size = max(1, cells // max(1, width))
     return [slice(start, start + size) for start in range(0, rows, size)]
+
+
+def best_first(scores: ArrayLike) -> NDArray[np.intp]:
+    """Return the positions of the scores from the highest down, ties keeping their order.
+
+    Examples
+    --------
+    >>> best_first([0.3, 0.1 + 0.2, 0.5])
+    array([2, 0, 1])
+    """
+    return np.argsort(-np.round(np.asarray(scores), DECIMALS), kind="stable")
 
 
 def nearest(distances: NDArray[np.float64], k: int) -> NDArray[np.intp]:

@@ -3,8 +3,10 @@
 import math
 from collections.abc import Collection, Hashable, Iterable
 from difflib import get_close_matches
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
+
+import pandas as pd
 
 
 def listing(items: Iterable[object], most: int = 8) -> str:
@@ -63,6 +65,55 @@ def check_amount(what: str, value: Any, of: Hashable = None) -> float:
         whose = "" if of is None else f" of {of!r}"
         raise ValueError(f"{what}{whose} must be a finite number from 0 up, not {value!r}.")
     return float(value)
+
+
+def check_count(what: str, value: Any, least: int, most: int | None = None) -> None:
+    """Raise a ValueError unless `value` is a whole number from `least` to `most`, or up.
+
+    Examples
+    --------
+    >>> check_count("bins", 2.5, least=2)
+    Traceback (most recent call last):
+    ValueError: bins must be from 2 up, and a whole number, not 2.5.
+    """
+    if not (
+        isinstance(value, Integral) and least <= int(value) and (most is None or value <= most)
+    ):
+        reach = "up" if most is None else f"to {most:,}"
+        raise ValueError(f"{what} must be from {least} {reach}, and a whole number, not {value!r}.")
+
+
+def check_distinct(what: str, names: pd.Index) -> None:
+    """Raise a ValueError that lists the names that occur more than once, if any do.
+
+    Examples
+    --------
+    >>> check_distinct("node", pd.Index(["Ann", "Bo", "Ann"]))
+    Traceback (most recent call last):
+    ValueError: Duplicate node 'Ann'. Rename or drop the copies.
+    """
+    if names.has_duplicates:
+        repeated = names[names.duplicated()].unique()
+        raise ValueError(f"Duplicate {what} {listing(repeated)}. Rename or drop the copies.")
+
+
+def check_frame(frame: pd.DataFrame) -> None:
+    """Raise unless `frame` is a DataFrame with rows, and with columns of distinct names.
+
+    Examples
+    --------
+    >>> check_frame(pd.DataFrame(columns=["a"]))
+    Traceback (most recent call last):
+    ValueError: The table is empty: it has no rows.
+    """
+    if not isinstance(frame, pd.DataFrame):
+        raise TypeError(
+            f"Expected a pandas DataFrame, not a {type(frame).__name__}. "
+            "Use pd.DataFrame(data, columns=...) or pd.read_csv(path) first."
+        )
+    if frame.empty:
+        raise ValueError(f"The table is empty: it has no {'columns' if len(frame) else 'rows'}.")
+    check_distinct("column name", frame.columns)
 
 
 def check_objects(objects: int, most: float) -> None:

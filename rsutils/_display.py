@@ -1,6 +1,21 @@
-"""Showing long text whole."""
+"""Showing tables in a notebook."""
+
+from html import escape
 
 import pandas as pd
+
+
+def preview(summary: str, frame: pd.DataFrame) -> str:
+    """Return the HTML of a summary above a small table, or above the corners of a large one.
+
+    Examples
+    --------
+    >>> preview("a < b", pd.DataFrame({"a": [1]}))[:21]
+    '<p>a &lt; b</p><table'
+    """
+    most = 20 if len(frame) <= 20 else 6
+    rows = frame.to_html(na_rep="·", max_rows=most, max_cols=16, sparsify=False, border=0)
+    return f"<p>{escape(summary)}</p>{rows}"
 
 
 class TextFrame(pd.DataFrame):

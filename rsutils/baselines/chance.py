@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from rsutils._checks import check_count
 from rsutils.rough.selection import Selection
 from rsutils.tables import DecisionTable, check_table
 
@@ -16,7 +17,6 @@ def random_subset(table: DecisionTable, size: int, seed: int = 0) -> Selection:
     4
     """
     names = check_table(table).attributes
-    if not 0 <= size <= len(names):
-        raise ValueError(f"size must be from 0 to {len(names)}, the attributes here, not {size}.")
+    check_count("size", size, 0, len(names))
     drawn = np.random.default_rng(seed).permutation(len(names))[:size]
     return Selection([names[column] for column in drawn], f"{size} attributes were drawn")

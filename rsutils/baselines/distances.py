@@ -11,10 +11,9 @@ from rsutils._arrays import unit_scaled
 from rsutils.rough.neighbourhoods import Neighbourhoods
 from rsutils.rough.relations import within_radius
 from rsutils.tables import DecisionTable, check_table
+from rsutils.tables.numeric import Values
 
 MAX_OBJECTS = 50_000  # the rivals' time is quadratic in the objects
-
-Values = NDArray[np.float64]
 
 
 def coordinates(table: DecisionTable) -> Values:

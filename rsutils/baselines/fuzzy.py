@@ -11,12 +11,11 @@ from scipy.spatial.distance import cdist
 
 from rsutils._arrays import row_blocks
 from rsutils._checks import check_share
-from rsutils.baselines.distances import Values
-from rsutils.baselines.neighbourhood import information
-from rsutils.baselines.numeric import ClosePairs, Labels, Scorer, forward, scaled_numbers
+from rsutils.baselines.numeric import ClosePairs, Scorer, forward, scaled_numbers
 from rsutils.rough.relations import within
 from rsutils.rough.selection import Selection
 from rsutils.tables import DecisionTable
+from rsutils.tables.numeric import Labels, Values
 
 INCLUSION_SLACK = 1e-9
 
@@ -154,6 +153,7 @@ def fuzzy_information(values: Values, labels: Labels, radius: float) -> Scorer:
     if radius == 0:
         raise ValueError("radius must be above 0: the similarity falls to 0 over that distance.")
     pairs = ClosePairs(values / radius, "chebyshev", reach=1)
+    prior = np.bincount(labels)[labels] / len(labels)
 
     def similarity(distance: Values, _: NDArray) -> Values:
         return (1 - distance).clip(min=0)
@@ -164,6 +164,6 @@ def fuzzy_information(values: Values, labels: Labels, radius: float) -> Scorer:
             inside = labels == label
             classmates[:, inside] = pairs.total(similarity, inside, inside, chosen, rest)
             strangers[:, inside] = pairs.total(similarity, inside, ~inside, chosen, rest)
-        return information(classmates, classmates + strangers, labels)
+        return np.log2(classmates / (classmates + strangers) / prior).mean(axis=1)
 
     return scorer

@@ -11,12 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rsutils._checks import check_share
-from rsutils.baselines.distances import Values, boxes
-from rsutils.baselines.numeric import ClosePairs, Labels, Scorer, forward, scaled_numbers
-from rsutils.rough.measures import Counts
+from rsutils.baselines.distances import boxes
+from rsutils.baselines.numeric import ClosePairs, Scorer, forward, scaled_numbers
+from rsutils.rough.measures import mutual_information
 from rsutils.rough.relations import within
 from rsutils.rough.selection import Selection
 from rsutils.tables import DecisionTable
+from rsutils.tables.numeric import Labels, Values
 
 
 def nrs_like(table: DecisionTable, radius: float = 0.15, min_gain: float = 0.001) -> Selection:
@@ -116,7 +117,7 @@ def self_information(values: Values, labels: Labels, radius: float) -> Scorer:
 
 
 def box_information(values: Values, labels: Labels, radius: float) -> Scorer:
-    """Score by `information`, with neighbours within the radius on every attribute.
+    """Score by mutual information, with neighbours within the radius on every attribute.
 
     Examples
     --------
@@ -125,23 +126,7 @@ def box_information(values: Values, labels: Labels, radius: float) -> Scorer:
     """
     check_share("radius", radius)
     granules = boxes(values, labels, radius)
-
-    def measure(counts: Counts) -> Values:
-        return information((counts.members * counts.owners).sum(axis=-2), counts.sizes, labels)
-
-    return lambda chosen, rest: granules.refine(chosen).try_each(rest, measure)
-
-
-def information(classmates: NDArray, neighbours: NDArray, labels: Labels) -> Values:
-    """Return how many bits a neighbourhood, crisp or fuzzy, tells of its owner's class on average.
-
-    Examples
-    --------
-    >>> print(information(np.array([1, 1]), np.array([1, 2]), np.array([0, 1])))
-    0.5
-    """
-    prior = np.bincount(labels)[labels] / len(labels)
-    return np.log2(classmates / neighbours / prior).mean(axis=-1)
+    return lambda chosen, rest: granules.refine(chosen).impure().try_each(rest, mutual_information)
 
 
 def regression_weights(values: Values, labels: Labels) -> Values:

@@ -11,12 +11,12 @@ from scipy.spatial.distance import cdist
 from rsutils._arrays import row_blocks, unit_scaled
 from rsutils._checks import check_amount, check_objects
 from rsutils._progress import progress
-from rsutils.baselines.distances import MAX_OBJECTS, Values
+from rsutils.baselines.distances import MAX_OBJECTS
 from rsutils.rough.relations import SLACK
 from rsutils.rough.search import greedy_search
 from rsutils.rough.selection import Selection
 from rsutils.tables import DecisionTable
-from rsutils.tables.numeric import Labels, labelled_numbers
+from rsutils.tables.numeric import Labels, Values, labelled_numbers
 
 Scorer = Callable[[list[int], list[int]], Values]  # the chosen with each of the rest in turn
 

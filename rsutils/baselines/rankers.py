@@ -1,17 +1,17 @@
 """Three filters for numeric tables that rank attributes, and must be told how many to keep."""
 
-from numbers import Integral
-
 import numpy as np
 
-from rsutils._arrays import DECIMALS
-from rsutils.baselines.distances import Values
+from rsutils._arrays import best_first
+from rsutils._checks import check_count
 from rsutils.baselines.numeric import scaled_numbers
-from rsutils.baselines.redundancy import mutual_information, share_between_classes
+from rsutils.baselines.redundancy import mutual_information
 from rsutils.rough.relations import within
+from rsutils.rough.scatter import share_between_classes
 from rsutils.rough.search import Scores, greedy_search
 from rsutils.rough.selection import Selection
 from rsutils.tables import DecisionTable
+from rsutils.tables.numeric import Values
 
 RELIEF_NEIGHBOURS = 10
 RELIEF_OBJECTS = 10_000  # skrebate holds every distance
@@ -30,9 +30,8 @@ def fisher_score(table: DecisionTable, size: int) -> Selection:
     ['flavanoids', 'proline']
     """
     values, labels = scaled_numbers(table, most=np.inf)
-    _check_size(table, size)
-    shares = [share_between_classes(column, labels, categorical=False) for column in values.T]
-    return _best(table, "share between classes", np.array(shares), size)
+    check_count("size", size, 1, len(table.attributes))
+    return _best(table, "share between classes", share_between_classes(values, labels), size)
 
 
 def relieff(table: DecisionTable, size: int) -> Selection:
@@ -50,7 +49,7 @@ def relieff(table: DecisionTable, size: int) -> Selection:
     from skrebate import ReliefF  # it loads scikit-learn, which takes a second
 
     values, labels = scaled_numbers(table, RELIEF_OBJECTS)
-    _check_size(table, size)
+    check_count("size", size, 1, len(table.attributes))
     weights, varies = np.full(values.shape[1], -np.inf), values.any(axis=0)
     if varies.any():
         # Left to guess, it takes few distinct values for categories and many classes for numbers.
@@ -74,7 +73,7 @@ def mrmr(table: DecisionTable, size: int) -> Selection:
     ['flavanoids', 'proline']
     """
     values, labels = scaled_numbers(table, most=np.inf)
-    _check_size(table, size)
+    check_count("size", size, 1, len(table.attributes))
     centred = values - values.mean(axis=0)
     levels = np.where(within(centred, values.std(axis=0)), 1, 2 * (centred > 0)).T
 
@@ -96,14 +95,8 @@ def mrmr(table: DecisionTable, size: int) -> Selection:
     )
 
 
-def _check_size(table: DecisionTable, size: int) -> None:
-    most = len(table.attributes)
-    if not (isinstance(size, Integral) and 1 <= size <= most):
-        raise ValueError(f"size must be from 1 to {most}, the attributes here, not {size!r}.")
-
-
 def _best(table: DecisionTable, name: str, scores: Values, size: int) -> Selection:
-    names, order = table.attributes, np.argsort(-scores.round(DECIMALS), kind="stable")[:size]
+    names, order = table.attributes, best_first(scores)[:size]
     steps = [{"action": "add", "attribute": names[a], name: scores[a].item()} for a in order]
     return Selection([names[a] for a in order], _enough(size), steps)
 

@@ -4,11 +4,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rsutils._arrays import DECIMALS
-from rsutils.baselines.distances import Values, coordinates
+from rsutils._arrays import best_first
+from rsutils.baselines.distances import coordinates
+from rsutils.rough.scatter import share_between_classes
 from rsutils.rough.search import TIE
 from rsutils.rough.selection import Selection
 from rsutils.tables import DecisionTable
+from rsutils.tables.discretization import cut_points, interval_numbers
+from rsutils.tables.numeric import Values
 
 Codes = NDArray[np.intp]
 
@@ -30,10 +33,10 @@ def rnr_like(table: DecisionTable) -> Selection:
     labels = table.labels[known]
     relevance, codes = [], []
     for values, categorical in zip(columns[:, known], table.is_categorical, strict=True):
-        relevance.append(share_between_classes(values, labels, categorical))
+        relevance.append(_relevance(values, labels, categorical))
         codes.append(_levels(values, categorical))
     kept: list[int] = []
-    for column in np.argsort(-np.round(relevance, DECIMALS), kind="stable"):
+    for column in best_first(relevance):
         bar = symmetric_uncertainty(codes[column], labels) - TIE
         if all(symmetric_uncertainty(codes[column], codes[other]) < bar for other in kept):
             kept.append(column)
@@ -71,30 +74,20 @@ def _entropy(codes: Codes) -> float:
 
 
 def _levels(values: Values, categorical: bool) -> Codes:
-    filled = ~np.isnan(values)
-    if not categorical and filled.any():
-        cuts = np.quantile(values[filled], [0.2, 0.4, 0.6, 0.8])
-        values = np.where(filled, cuts.searchsorted(values, side="right"), np.nan)
-    return pd.factorize(values, use_na_sentinel=False)[0]
+    levels = values if categorical else interval_numbers(values, cut_points(values, 5))
+    return pd.factorize(levels, use_na_sentinel=False)[0]
 
 
-def share_between_classes(values: Values, labels: Codes, categorical: bool) -> float:
-    """Return the share of an attribute's scatter that lies between the classes, gaps aside.
-
-    Examples
-    --------
-    >>> share_between_classes(np.array([0.0, 1, 2, 3]), np.array([0, 0, 1, 1]), categorical=False)
-    0.8
-    """
-
-    def scatter(group: Values) -> float:
-        """Sum the squared distances of all ordered pairs, over the number of objects."""
-        if categorical:
-            return len(group) - (np.unique_counts(group).counts ** 2).sum() / len(group)
-        return 2 * len(group) * group.var()
+def _relevance(values: Values, labels: Codes, categorical: bool) -> float:
+    def mismatches(group: Values) -> float:
+        """Count the ordered pairs that differ, over the objects: the scatter of categories."""
+        return len(group) - (np.unique_counts(group).counts ** 2).sum() / len(group)
 
     filled = ~np.isnan(values)
     values, labels = values[filled], labels[filled]
     if len(np.unique(values)) < 2:
         return 0.0
-    return float(1 - sum(scatter(values[labels == k]) for k in np.unique(labels)) / scatter(values))
+    if not categorical:
+        return share_between_classes(values[:, None], labels).item()
+    within = sum(mismatches(values[labels == label]) for label in np.unique(labels))
+    return float(1 - within / mismatches(values))

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from rsutils._arrays import nearest, row_blocks
 from rsutils._checks import check_objects
-from rsutils.baselines.distances import MAX_OBJECTS, Values, boxes, coordinates, gaps
+from rsutils.baselines.distances import MAX_OBJECTS, boxes, coordinates, gaps
+from rsutils.baselines.numeric import forward
 from rsutils.rough.measures import (
     Counts,
     conditional_tolerance_entropy,
@@ -20,6 +21,7 @@ from rsutils.rough.neighbourhoods import Neighbourhoods
 from rsutils.rough.search import Scores, greedy_search
 from rsutils.rough.selection import Selection
 from rsutils.tables import DecisionTable
+from rsutils.tables.numeric import Values
 
 RADIUS = 0.15
 MIN_GAIN = 0.001
@@ -106,15 +108,12 @@ def shivam_like(table: DecisionTable) -> Selection:
     check_objects(len(table), MAX_OBJECTS)
     classes = np.where(table.labels < 0, -1 - np.arange(len(table)), table.labels)
 
-    def score(chosen: list[int], rest: list[int]) -> Scores:
+    def score(chosen: list[int], rest: list[int]) -> Values:
         blocks = row_blocks(len(table), len(table))
         m = 1 - np.hstack([_margins(values, classes, rows, chosen, rest) for rows in blocks])
-        return {"fuzzy dependency": ((1 + (1 - m) / (1 + m) - m) / 2).mean(axis=1)}
+        return ((1 + (1 - m) / (1 + m) - m) / 2).mean(axis=1)
 
-    start: list[int] = []
-    return greedy_search(
-        table.attributes, start, lambda chosen, a: [*chosen, a], score, min_gain=MIN_GAIN
-    )
+    return forward(table, "fuzzy dependency", score, MIN_GAIN)
 
 
 def _margins(

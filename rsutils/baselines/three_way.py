@@ -10,6 +10,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from rsutils._arrays import DECIMALS, row_blocks
 from rsutils.rough.partitions import Partition
+from rsutils.tables.discretization import cut_points, interval_numbers
 
 SCALES = (8, 4, 2)  # bins of equal frequency, finest first
 
@@ -47,18 +48,17 @@ class MultiScaleNeighbours(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: NDArray, y: NDArray) -> Self:
         """Choose the scales, on numbers without gaps."""
-        X, y = validate_data(self, X, y)
+        X, y = validate_data(self, X, y, dtype=float)
         self.classes_, self.labels_ = np.unique(y, return_inverse=True)
         self.scales_ = [SCALES[0]] * X.shape[1]
-        self.cuts_ = [_cuts(column, SCALES[0]) for column in X.T]
+        self.cuts_ = [cut_points(column, SCALES[0]) for column in X.T]
         self.rows_ = self._scaled(X)
         goal = _positive_region_size(self.rows_, self.labels_)
         for c, column in enumerate(X.T):
             for bins in SCALES[:0:-1]:
-                cuts, rows = _cuts(column, bins), self.rows_.copy()
+                cuts, rows = cut_points(column, bins), self.rows_.copy()
                 rows[:, c] = _level(column, cuts)
-                unchanged = np.array_equal(cuts, self.cuts_[c])
-                if unchanged or _positive_region_size(rows, self.labels_) >= goal:
+                if cuts == self.cuts_[c] or _positive_region_size(rows, self.labels_) >= goal:
                     self.scales_[c], self.cuts_[c], self.rows_ = bins, cuts, rows
                     break
         return self
@@ -72,9 +72,8 @@ class MultiScaleNeighbours(ClassifierMixin, BaseEstimator):
         rows, votes = self._scaled(validate_data(self, X, reset=False)), []
         members = self.labels_[:, None] == np.arange(len(self.classes_))
         for block in row_blocks(len(rows), len(self.rows_), cells=1 << 20):
-            alike = (1 - cdist(rows[block], self.rows_, "cityblock") / rows.shape[1]).round(
-                DECIMALS
-            )
+            apart = cdist(rows[block], self.rows_, "cityblock") / rows.shape[1]
+            alike = (1 - apart).round(DECIMALS)
             best = alike.max(axis=1, keepdims=True)
             near = alike >= np.minimum(self.similarity, best)
             votes.append(near * np.where(best > 0, alike, 1) @ members)
@@ -87,13 +86,8 @@ class MultiScaleNeighbours(ClassifierMixin, BaseEstimator):
         return self.classes_[best]
 
 
-def _cuts(column: NDArray, bins: int) -> NDArray:
-    cuts = np.unique(np.quantile(column, np.arange(1, bins) / bins, method="lower"))
-    return cuts[cuts < column.max()]
-
-
-def _level(column: NDArray, cuts: NDArray) -> NDArray[np.float64]:
-    return np.searchsorted(cuts, column) / max(len(cuts), 1)
+def _level(column: NDArray, cuts: list[float]) -> NDArray[np.float64]:
+    return interval_numbers(column, cuts) / max(len(cuts), 1)
 
 
 def _positive_region_size(rows: NDArray, labels: NDArray[np.intp]) -> int:

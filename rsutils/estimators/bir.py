@@ -17,12 +17,11 @@ from sklearn.utils.validation import (
 )
 
 from rsutils._arrays import DECIMALS
-from rsutils._checks import check_choice, check_share
+from rsutils._checks import check_choice, check_frame, check_share
 from rsutils._display import TextFrame
 from rsutils._progress import progress
 from rsutils.estimators.inputs import as_frame
 from rsutils.papers.network.coding import Bands
-from rsutils.papers.network.inputs import check_frame
 from rsutils.papers.network.patterns import ANY, Matcher, Patterns, forward_patterns
 
 

@@ -17,8 +17,7 @@ from rsutils.rough.indiscernibility import Missing, Radius, default_radius
 from rsutils.rough.reducts import Costs, cheapest_reduct
 from rsutils.rough.selection import Selection
 from rsutils.rough.voting import select_attributes
-from rsutils.tables import DecisionTable
-from rsutils.tables.table import as_list
+from rsutils.tables import DecisionTable, as_list
 
 Names = Sequence[Hashable] | None
 

@@ -18,7 +18,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from rsutils._arrays import unit_scaled
-from rsutils._checks import check_amount, listing
+from rsutils._checks import check_amount, check_count, listing
 from rsutils.rough.indiscernibility import Indiscernibility, as_dict, remembered
 from rsutils.rough.measures import inconsistent_pairs
 from rsutils.rough.neighbourhoods import Neighbourhoods
@@ -116,8 +116,9 @@ def add_tests(
     >>> add_tests(normalise(load_dataset("iris")), seed=0).errors.round(4).head(3).to_dict()
     {'SL': 0.0043, 'SL-1': 0.0086, 'SL-2': 0.0129}
     """
+    check_count("most", most, least=0)
     rng, errors = np.random.default_rng(seed), error_ranges(neds, precision)
-    grades = (1 + rng.integers(0, int(check_amount("most", most)) + 1, len(errors))).tolist()
+    grades = (1 + rng.integers(0, most + 1, len(errors))).tolist()
     names, columns, ranges = [], [], []
     for (name, error), values, count in zip(errors.items(), neds.values.T, grades, strict=True):
         for extra in range(count):
@@ -254,9 +255,8 @@ def _add_then_delete(counter: _Inconsistency, prices: NDArray, weights: NDArray)
     reason = "no inconsistent neighbour is left"
     if not counter.total(frozenset()):
         return Selection([], reason, dependency=dependency, cost=0.0)
-    weights = (
-        weights / weights.min() if weights.min() < 1e-6 else weights
-    )  # clear of the tie margin
+    if weights.min() < 1e-6:  # keeps the scores clear of the margin for ties
+        weights = weights / weights.min()
 
     def score(subset: frozenset[int], candidates: list[int]) -> Scores:
         left = counter.after_each(subset)

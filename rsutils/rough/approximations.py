@@ -17,8 +17,7 @@ from numpy.typing import NDArray
 
 from rsutils._checks import listing
 from rsutils.rough.indiscernibility import Indiscernibility, Missing, Radius
-from rsutils.tables import Attributes, DecisionTable, check_named, check_table
-from rsutils.tables.table import as_list
+from rsutils.tables import Attributes, DecisionTable, as_list, check_named, check_table
 
 MAX_MATRIX_CELLS = 30_000_000  # objects times objects times attributes
 

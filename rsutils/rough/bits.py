@@ -123,3 +123,14 @@ def pack(flags: NDArray[np.bool_]) -> Words:
     padded = np.zeros((*flags.shape[:-1], size + -size % WORD), bool)
     padded[..., :size] = flags
     return np.packbits(padded, axis=-1, bitorder="little").view("<u8")
+
+
+def count(bits: Words) -> NDArray[np.int64]:
+    """Count the bits along the last axis.
+
+    Examples
+    --------
+    >>> count(pack(np.array([[True, False, True]]))).tolist()
+    [2]
+    """
+    return np.bitwise_count(bits).sum(axis=-1, dtype=np.int64)

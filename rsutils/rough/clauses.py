@@ -45,8 +45,6 @@ class Clauses:
         The known clauses, shortest first.
     complete : bool
         Whether a subset that meets the known clauses meets all.
-    deadline : float
-        Past this ``time.monotonic``, learning a clause raises a TimeoutError.
 
     Examples
     --------
@@ -64,7 +62,7 @@ class Clauses:
     ) -> None:
         self.relation, self._given = relation, list(given)
         self.matrix: Matrix = np.zeros((len(relation.names), 0), bool)
-        self.complete, self.deadline = False, np.inf
+        self.complete = False
         self._barred = [] if among is None else sorted(set(range(len(self.matrix))) - set(among))
         self._builder, self._credit = self._build(), 0
         self._work(HEAD_START)
@@ -116,20 +114,23 @@ class Clauses:
         unmet[self._barred] = False
         return unmet
 
-    def suffices(self, attributes: Iterable[int]) -> bool:
-        """Say whether a subset meets every clause. If not, learn some that it misses."""
-        return not len(self._missed(list(attributes)))
+    def suffices(self, attributes: Iterable[int], deadline: float = np.inf) -> bool:
+        """Say whether a subset meets every clause. If not, learn some that it misses.
 
-    def _missed(self, subset: list[int]) -> NDArray[np.intp]:
-        """Return how many of some clauses that the subset misses each attribute is in."""
+        Here and below, having to learn past a ``time.monotonic`` deadline raises a TimeoutError.
+        """
+        return not self._missed(list(attributes), deadline).size
+
+    def _missed(self, subset: list[int], deadline: float) -> Matrix:
+        """Return some of the clauses that a subset misses, and none only if it misses none."""
         missed = self._unmet(self.matrix, subset)
-        if not missed.size and not self.complete:
-            missed = self._learn([*self._given, *subset])
-        return missed.sum(axis=1) if missed.size else np.zeros(0, np.intp)
+        if missed.size or self.complete:
+            return missed
+        if time.monotonic() > deadline:
+            raise TimeoutError
+        return self._learn([*self._given, *subset])
 
     def _learn(self, subset: list[int]) -> Matrix:
-        if time.monotonic() > self.deadline:
-            raise TimeoutError
         relation, found = self.relation, [self.matrix[:, :0]]
         doubtful = relation.doubtful(subset)
         lost = doubtful[relation.positive[doubtful]]
@@ -144,17 +145,22 @@ class Clauses:
         self._work((len(subset) + 10) * relation.test_cost + 2 * self.matrix.size)
         return missed
 
-    def extend(self, attributes: Iterable[int], costs: Sequence[float] | None = None) -> list[int]:
+    def extend(
+        self,
+        attributes: Iterable[int],
+        costs: Sequence[float] | None = None,
+        deadline: float = np.inf,
+    ) -> list[int]:
         """Add attributes, each meeting the most missed clauses for its cost, until none is."""
         subset = list(attributes)
         prices = 1 if costs is None else np.maximum(costs, 1e-100)
-        while len(gains := self._missed(subset)):
-            subset.append(int((gains / prices).argmax()))
+        while (missed := self._missed(subset, deadline)).size:
+            subset.append(int((missed.sum(axis=1) / prices).argmax()))
         return subset
 
-    def prune(self, attributes: Sequence[int]) -> list[int]:
+    def prune(self, attributes: Sequence[int], deadline: float = np.inf) -> list[int]:
         """Drop, in the given order, each attribute that the rest suffice without."""
-        spare = set(one_pass(attributes, self.suffices))
+        spare = set(one_pass(attributes, lambda rest: self.suffices(rest, deadline)))
         return [attribute for attribute in attributes if attribute not in spare]
 
 

@@ -184,22 +184,24 @@ class CheapestSearch:
 
         A deadline needs a `guess`, which is any minimal set, to fall back on.
         """
-        best, self.clauses.deadline = guess, deadline
+        best = guess
         try:
-            for found in self._improvements(costs, guess):
+            for found in self._improvements(costs, guess, deadline):
                 if best is None or _price(found, costs) < _price(best, costs):
                     best = found
         except TimeoutError:
             return sorted(best or []), False
         return sorted(best or []), True
 
-    def _improvements(self, costs: Sequence[float], guess: list[int] | None) -> Iterator[list[int]]:
+    def _improvements(
+        self, costs: Sequence[float], guess: list[int] | None, deadline: float
+    ) -> Iterator[list[int]]:
         """Yield minimal sets, of which the cheapest is optimal unless the guess is."""
         clauses, bound = self.clauses, np.inf if guess is None else _price(guess, costs)
 
         def repaired(subset: list[int]) -> list[int]:
-            enough = clauses.extend(subset, costs)
-            return clauses.prune(sorted(enough, key=lambda a: (-costs[a], -a)))
+            enough = clauses.extend(subset, costs, deadline)
+            return clauses.prune(sorted(enough, key=lambda a: (-costs[a], -a)), deadline)
 
         # With every clause known and no hurry, the search needs no help to find a first answer.
         found: list[int] | None = None if clauses.complete and guess is None else []
@@ -212,12 +214,12 @@ class CheapestSearch:
             exact, found = clauses.complete, None
             for better in progress(self._graph.cheaper_sets(costs, bound), "Branch and bound"):
                 found = found if better is None else better
-                if late := time.monotonic() > clauses.deadline:
+                if late := time.monotonic() > deadline:
                     break
             else:
                 late = False
             # The optimum for some of the clauses is the optimum for all, if it meets them.
-            if found is not None and (exact or clauses.suffices(found)):
+            if found is not None and (exact or clauses.suffices(found, deadline)):
                 exact, spare = True, late or not all(costs[attribute] for attribute in found)
                 yield repaired(found) if spare else found
             if late:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rsutils._checks import check_amount, check_choice, listing
+from rsutils._checks import check_amount, check_choice, check_distinct, listing
 from rsutils.rough.neighbourhoods import Neighbourhoods
 from rsutils.rough.partitions import Partition
 from rsutils.rough.relations import Relation, within_radius
@@ -208,10 +208,8 @@ def as_dict(numbers: Any) -> dict[Hashable, Any]:
     """
     if not isinstance(numbers, pd.Series):
         return dict(numbers)
-    found = dict(zip(numbers.index.tolist(), numbers.tolist(), strict=True))
-    if len(found) < len(numbers):
-        raise ValueError(f"{listing(numbers.index[numbers.index.duplicated()])} is listed twice.")
-    return found
+    check_distinct("name", numbers.index)
+    return dict(zip(numbers.index.tolist(), numbers.tolist(), strict=True))
 
 
 def default_radius(table: DecisionTable) -> dict[Hashable, float]:

@@ -1,8 +1,8 @@
 """Measures of uncertainty, each a line or two over the class counts of the granules.
 
 Every measure takes `Counts` and sums over the objects. Counts with a leading axis of candidate
-subsets give one value for each. The dependency, the pairs and the conditional measures stay the
-same when pure granules are left out, which is how the searches save time.
+subsets give one value for each. The dependency, the pairs, the mutual information and the
+conditional measures stay the same when pure granules are left out, which saves the searches time.
 
 The examples share three objects: two of one class, and one of another that is a neighbour of
 the second.
@@ -105,6 +105,17 @@ def conditional_entropy(counts: Counts) -> NDArray:
     log = _log(counts.n)
     own = np.einsum("...jg,...jg->...", counts.owners, log.take(counts.members))
     return (counts.total(log.take(counts.sizes)) - own) / counts.n
+
+
+def mutual_information(counts: Counts) -> NDArray:
+    """Return how many bits a granule tells of its owner's class, on average.
+
+    Examples
+    --------
+    >>> print(mutual_information(EXAMPLE).round(4))
+    0.39
+    """
+    return _surprisal(counts.class_sizes / counts.n).sum() - conditional_entropy(counts)
 
 
 def leave_one_out_loss(counts: Counts) -> NDArray:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from copy import copy
 from functools import reduce
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from rsutils._arrays import row_blocks
@@ -110,6 +111,12 @@ class Neighbourhoods:
         for tile, live, bits in self._scan():
             related[np.ix_(np.arange(len(self.rows))[live], tile.objects)] = tile.unpack(bits)
         return related
+
+    def listed(self, names: pd.Index, most: int) -> dict[Hashable, list[Hashable]]:
+        """Return the neighbours of each of `rows` by name, if there are at most `most` objects."""
+        check_objects(len(names), most)
+        rows = zip(names[self.rows], self.matrix(), strict=True)
+        return {name: names[related].tolist() for name, related in rows}
 
     def _extended(self, candidates: Sequence[int]) -> Counts:
         members = np.zeros((len(candidates), len(self._class_sizes), len(self.rows)), np.int32)

@@ -199,19 +199,14 @@ def cheapest_reduct(
     Cost: 3.5.
     Dependency kept: 0.75.
     """
-    deadline = (
-        math.inf
-        if time_limit is None
-        else time.monotonic() + check_amount("time_limit", time_limit)
-    )
+    seconds = math.inf if time_limit is None else check_amount("time_limit", time_limit)
+    deadline = time.monotonic() + seconds
     prices = price_list(table, costs)
     search = remembered(_cheapest_search, table, radius, missing)
     guess = None if time_limit is None else remembered(_guess, table, radius, missing)
     found, proven = search.solve(prices, guess, deadline)
-    relation, late = (
-        search.clauses.relation,
-        "time ran out: this reduct is unproven, the best found",
-    )
+    relation = search.clauses.relation
+    late = "time ran out: this reduct is unproven, the best found"
     return Selection(
         [relation.names[a] for a in found],
         "no cheaper reduct exists" if proven else late,

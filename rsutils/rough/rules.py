@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rsutils._arrays import DECIMALS
+from rsutils._arrays import best_first
 from rsutils._checks import listing
 from rsutils._display import TextFrame
 from rsutils.rough.covering import cover
@@ -203,7 +203,7 @@ def classify(
     trust = (rules["support"] + 1) / (rules["support"] / rules["confidence"] + 2)
     answers = np.full(len(X), np.nan if default is None else default, object)
     undecided = np.packbits(np.ones(len(X), bool))
-    for i in np.argsort(-trust.to_numpy(float).round(DECIMALS), kind="stable"):
+    for i in best_first(trust.to_numpy(float)):
         met = np.bitwise_and.reduce(
             [undecided, *(meets[c] for c in rules["rule"].iat[i].conditions)]
         )

@@ -22,6 +22,7 @@ def greedy_search(
     add: Callable[[State, int], State],
     score: Callable[[State, list[int]], Scores],
     *,
+    among: Iterable[int] | None = None,
     rank: Callable[[Scores], Iterable[NDArray]] | None = None,
     done: Callable[[State, Step], str | None] | None = None,
     min_gain: float | None = None,
@@ -30,8 +31,8 @@ def greedy_search(
 ) -> Selection:
     """Add the best attribute until a stopping rule fires, then drop what `prune` names.
 
-    Scores within `TIE` are tied, and a tie that `rank` does not
-    break goes to the attribute that comes first, so the result is the same on every machine.
+    Scores within `TIE` are tied, and a tie that `rank` does not break goes to the attribute that
+    comes first, so the result is the same on every machine.
 
     Parameters
     ----------
@@ -42,6 +43,8 @@ def greedy_search(
     add : callable(state, attribute) -> state
     score : callable(state, candidates) -> dict of name to array
         Scores of the subset with each candidate added. The winner's go into the trace.
+    among : positions, optional
+        The only attributes that may be chosen.
     rank : callable(scores) -> arrays, optional
         What to maximise, then what breaks its ties. By default the first score.
     done : callable(state, scores of the last step) -> str or None, optional
@@ -71,8 +74,8 @@ def greedy_search(
     Stopped because no attribute gains more than 0.
     """
     state, peak, reason = start, baseline, "every attribute was used"
-    rest, chosen, steps = list(range(len(names))), [], []
-    for _ in progress(range(len(names)), "Adding attributes"):
+    rest, chosen, steps = list(range(len(names)) if among is None else among), [], []
+    for _ in progress(range(len(rest)), "Adding attributes"):
         scores = score(state, rest)
         keys = list(rank(scores)) if rank else list(scores.values())[:1]
         best = first_best(keys)

@@ -9,16 +9,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
-from rsutils._arrays import DECIMALS
+from rsutils._arrays import best_first
 from rsutils._checks import listing
+from rsutils._progress import progress
 from rsutils.rough.measures import conditional_entropy, dependency, leave_one_out_loss
 from rsutils.rough.neighbourhoods import Neighbourhoods
 from rsutils.rough.relations import Relation, within_radius
 from rsutils.rough.search import Scores, greedy_search, one_pass
 from rsutils.rough.selection import Selection
-from rsutils.tables import Attributes, DecisionTable, check_table
+from rsutils.tables import Attributes, DecisionTable, check_two_classes
 
 MAX_ROWS = 10_000  # time is quadratic, and more rows rarely change the answer
 MAX_PAIRED = 100  # attributes whose pairs are tried
@@ -64,9 +66,7 @@ def select_attributes(table: DecisionTable, not_identifiers: Attributes = ()) ->
     >>> select_attributes(load_dataset("iris")).attributes[:2]
     ['PW', 'PL']
     """
-    if len(check_table(table).classes) < 2:
-        raise ValueError(f"Selection needs two classes, and {table.decision!r} has one class.")
-    rows, notes = np.flatnonzero(table.labels >= 0), []
+    rows, notes = np.flatnonzero(check_two_classes(table).labels >= 0), []
     if len(rows) > MAX_ROWS:
         notes.append(f"A random {MAX_ROWS:,} of the {len(rows):,} labelled rows were used.")
         rows = np.random.default_rng(0).permutation(rows)[:MAX_ROWS]
@@ -82,13 +82,7 @@ def select_attributes(table: DecisionTable, not_identifiers: Attributes = ()) ->
             f"Set aside as an identifier: {listing(table.X.columns[named])}. Use not_identifiers= "
             "to overrule that."
         )
-    columns = np.flatnonzero(~named)
-    search = _Search(table, rows, columns)
-    # A few known values can fit the labels by luck, so a mostly blank column must prove itself.
-    blank = np.isnan(table.values[rows][:, columns]).mean(axis=0) > 0.5
-    unproven = blank & (search.alone < 4 * search.chance)
-    if unproven.any() and not unproven.all():
-        search = _Search(table, rows, columns[~unproven])
+    search = _Search(table, rows, np.flatnonzero(~named))
     found = search.by_entropy(search.by_votes())
     if max(s.get("explained", 0) for s in found.steps if s["by"] == "vote") < 3 * search.chance:
         notes.append("These attributes predict the labels no better than chance could make them.")
@@ -123,28 +117,28 @@ def _relation(values: NDArray[np.float64], categorical: bool, rows: NDArray[np.i
     if categorical or np.isnan(values).all():
         return within_radius(values[rows], 0)
     # On ranks, a skewed column or an outlier does not make everyone a neighbour.
-    known, ranks = ~np.isnan(values), values.copy()
-    ordered = np.sort(values[known])
-    ranks[known] = ordered.searchsorted(values[known]) + ordered.searchsorted(
-        values[known], "right"
-    )
-    return within_radius(ranks[rows], RADIUS * ranks[known].std())
+    ranks = pd.Series(values).rank().to_numpy()
+    return within_radius(ranks[rows], RADIUS * float(np.nanstd(ranks)))
 
 
 class _Search:
+    """Both stages of the search. Attributes are numbered by their place in `names`."""
+
     def __init__(
         self, table: DecisionTable, rows: NDArray[np.intp], columns: NDArray[np.intp]
     ) -> None:
         relations = [_relation(table.values[:, c], table.is_categorical[c], rows) for c in columns]
-        self.start = start = Neighbourhoods(relations, table.labels[rows])
-        self.names, counts = table.X.columns[columns].tolist(), start.counts()
-        self.entropy, self.loss = (
-            float(conditional_entropy(counts)) or 1,
-            leave_one_out_loss(counts),
-        )
+        self.start = Neighbourhoods(relations, table.labels[rows])
+        self.names, counts = table.X.columns[columns].tolist(), self.start.counts()
+        self.entropy = float(conditional_entropy(counts)) or 1
+        self.loss = leave_one_out_loss(counts)
         self.chance = CHANCE_BITS / (counts.n * self.entropy)
         self.small_gain = max(SMALL_GAIN, self.chance)
-        self.alone = self.explained(start, list(range(len(columns))))
+        self.alone = self.explained(self.start, list(range(len(columns))))
+        # A few known values can fit the labels by luck, so a mostly blank column must prove itself.
+        blank = np.isnan(table.values[np.ix_(rows, columns)]).mean(axis=0) > 0.5
+        unproven = blank & (self.alone < 4 * self.chance)
+        self.candidates = np.flatnonzero(~unproven | unproven.all()).tolist()
 
     def under(self, found: Selection) -> Neighbourhoods:
         return self.start.refine(map(self.names.index, found))
@@ -157,16 +151,16 @@ class _Search:
 
     def outlook(self, granules: Neighbourhoods, rest: list[int]) -> Scores:
         """Score each candidate, crediting the first of a pair with half of the pair's gain."""
-        now, explained = self.level(granules), self.explained(granules, rest)
+        now = self.level(granules)
+        explained = self.alone[rest] if granules is self.start else self.explained(granules, rest)
         outlook = explained.copy()
         if explained.max() - now < max(CLEAR_GAIN, 2 * self.chance):
-            best = np.argsort(-explained.round(DECIMALS), kind="stable")[:MAX_PAIRED].tolist()
-            for place, i in enumerate(best[:-1], 1):
-                together = self.explained(
-                    granules.refine([rest[i]]), [rest[j] for j in best[place:]]
-                )
-                if together.max() - max(now, explained.max()) > max(CLEAR_GAIN, 3 * self.chance):
-                    outlook[i] = max(outlook[i], (now + together.max()) / 2)
+            best = best_first(explained)[:MAX_PAIRED].tolist()
+            for place, i in enumerate(progress(best[:-1], "Trying pairs"), 1):
+                partners = [rest[j] for j in best[place:]]
+                together = self.explained(granules.refine([rest[i]]), partners).max()
+                if together - max(now, explained.max()) > max(CLEAR_GAIN, 3 * self.chance):
+                    outlook[i] = max(outlook[i], (now + together) / 2)
         return {"explained": explained, "outlook": outlook}
 
     def by_votes(self) -> Selection:
@@ -179,8 +173,9 @@ class _Search:
         found = greedy_search(
             self.names,
             self.start,
-            _add,
+            lambda granules, attribute: granules.refine([attribute]),
             self.outlook,
+            among=self.candidates,
             rank=lambda scores: [scores["outlook"]],
             min_gain=self.small_gain,
             prune=prune,
@@ -189,25 +184,20 @@ class _Search:
         return replace(found, steps=[step | {"by": "vote"} for step in steps])
 
     def by_entropy(self, found: Selection) -> Selection:
-        useful = np.flatnonzero(self.alone > max(OWN_GAIN, self.chance))
-        spare = [a for a in useful.tolist() if self.names[a] not in found.attributes]
-        granules = self.under(found)
+        useful = [a for a in self.candidates if self.alone[a] > max(OWN_GAIN, self.chance)]
+        start = self.under(found).impure()
 
         def score(granules: Neighbourhoods, rest: list[int]) -> Scores:
-            left = granules.try_each([spare[i] for i in rest], conditional_entropy)
-            return {"explained": 1 - left / self.entropy}
+            return {"explained": 1 - granules.try_each(rest, conditional_entropy) / self.entropy}
 
         more = greedy_search(
-            [self.names[a] for a in spare],
-            granules,
-            lambda g, i: _add(g, spare[i]).impure(),
+            self.names,
+            start,
+            lambda granules, attribute: granules.refine([attribute]).impure(),
             score,
+            among=[a for a in useful if self.names[a] not in found.attributes],
             min_gain=ENTROPY_GAIN,
-            baseline=1 - float(conditional_entropy(granules.counts())) / self.entropy,
+            baseline=1 - float(conditional_entropy(start.counts())) / self.entropy,
         )
         steps = [*found.steps, *(step | {"by": "entropy"} for step in more.steps)]
         return Selection([*found, *more], "no other attribute helps enough", steps)
-
-
-def _add(granules: Neighbourhoods, attribute: int) -> Neighbourhoods:
-    return granules.refine([attribute])

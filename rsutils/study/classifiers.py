@@ -10,6 +10,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.utils.validation import validate_data
 
 from rsutils._arrays import nearest, row_blocks
+from rsutils._checks import check_count
 
 
 class NearestNeighbours(ClassifierMixin, BaseEstimator):
@@ -34,8 +35,7 @@ class NearestNeighbours(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: NDArray, y: NDArray) -> Self:
         """Remember the training rows."""
-        if self.k < 1:
-            raise ValueError(f"k must be at least 1, not {self.k}.")
+        check_count("k", self.k, least=1)
         self.rows_, y = validate_data(self, X, y, dtype=float, order="C")
         self.classes_, self.labels_ = np.unique(y, return_inverse=True)
         return self

@@ -66,8 +66,11 @@ def reproduce(path: Path, figures: Path, protocol: str = "quick") -> Path:
         if protocol != "paper" and path.read_text(encoding="utf-8") != original:
             raise RuntimeError(f"{path.name} was edited while it ran, so the run was discarded.")
         _replace_exhibits(list(Path(scratch).glob("*/*")), folder)
-    _write(notebook, folder / path.name if protocol == "paper" else path)
-    shutil.rmtree(checkpoints, ignore_errors=True)
+    if protocol == "paper":
+        _write(notebook, folder / path.name)
+        shutil.rmtree(checkpoints)
+    else:
+        _write(notebook, path)
     return folder
 
 

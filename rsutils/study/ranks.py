@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
-from html import escape
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
-from rsutils._checks import check_choice, listing
+from rsutils._checks import check_choice, check_distinct, listing
+from rsutils._display import preview
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -190,9 +190,7 @@ class Comparison:
         return f"{self._summary()}\n{self.ranks.round(2).to_string()}"
 
     def _repr_html_(self) -> str:
-        return (
-            f"<p>{escape(self._summary())}</p>{self.ranks.round(2).to_frame().T.to_html(border=0)}"
-        )
+        return preview(self._summary(), self.ranks.round(2).to_frame().T)
 
 
 def _check_scores(scores: pd.DataFrame) -> None:
@@ -203,9 +201,7 @@ def _check_scores(scores: pd.DataFrame) -> None:
             "Ranks need at least two data sets (rows) and two methods (columns), "
             f"not {scores.shape[0]} and {scores.shape[1]}."
         )
-    if scores.columns.has_duplicates:
-        repeated = scores.columns[scores.columns.duplicated()]
-        raise ValueError(f"Method {listing(repeated)} has two columns. Give each its own name.")
+    check_distinct("method", scores.columns)
     for row, column in np.argwhere(scores.isna().to_numpy())[:1]:
         raise ValueError(
             f"The score of {listing([scores.columns[column]])} on {listing([scores.index[row]])} "

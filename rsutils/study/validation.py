@@ -8,12 +8,12 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import clone
 
-from rsutils._arrays import DECIMALS, unit_scaled
+from rsutils._arrays import DECIMALS, best_first, unit_scaled
+from rsutils._checks import check_count
 from rsutils._progress import progress
 from rsutils.study import scores
 from rsutils.study.classifiers import NearestNeighbours
-from rsutils.tables import Attributes, DecisionTable, check_table
-from rsutils.tables.table import as_list
+from rsutils.tables import Attributes, DecisionTable, as_list, check_two_classes
 
 MAX_INDICATORS = 64  # the most frequent categories of an attribute get a column each
 
@@ -56,15 +56,9 @@ class CrossValidation:
         repeats: int = 1,
         seed: int = 0,
     ) -> None:
-        self._known = np.flatnonzero(check_table(table).labels >= 0)
-        if not 2 <= folds <= len(self._known):
-            raise ValueError(
-                f"folds must be from 2 to the {len(self._known)} labelled rows, not {folds}."
-            )
-        if repeats < 1:
-            raise ValueError(f"repeats must be at least 1, not {repeats}.")
-        if len(table.classes) < 2:
-            raise ValueError(f"Cross-validation needs two classes, and {table.decision!r} has one.")
+        self._known = np.flatnonzero(check_two_classes(table).labels >= 0)
+        check_count("folds", folds, 2, len(self._known))
+        check_count("repeats", repeats, least=1)
         self.table, self.repeats = table, repeats
         self.classifiers = dict(classifiers or {"3-NN": NearestNeighbours(3)})
         rng = np.random.default_rng(seed)
@@ -138,7 +132,7 @@ class CrossValidation:
                 values = np.nan_to_num(values, nan=np.median(seen))
             return unit_scaled(values, like=seen)
         levels, counts = np.unique(seen, return_counts=True)
-        frequent = levels[np.argsort(-counts, kind="stable")[:MAX_INDICATORS]]
+        frequent = levels[best_first(counts)[:MAX_INDICATORS]]
         return np.equal.outer(np.nan_to_num(values, nan=frequent[0]), frequent).astype(float)
 
     def _predict(self, X: NDArray, train: NDArray[np.intp], test: NDArray[np.intp]) -> NDArray:

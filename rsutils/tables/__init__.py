@@ -8,13 +8,22 @@ from rsutils.tables.datasets import (
     load_example,
 )
 from rsutils.tables.reading import read_table
-from rsutils.tables.table import Attributes, DecisionTable, check_named, check_table
+from rsutils.tables.table import (
+    Attributes,
+    DecisionTable,
+    as_list,
+    check_named,
+    check_table,
+    check_two_classes,
+)
 
 __all__ = [
     "Attributes",
     "DecisionTable",
+    "as_list",
     "check_named",
     "check_table",
+    "check_two_classes",
     "dataset_path",
     "example_path",
     "list_datasets",

@@ -79,8 +79,7 @@ class Column:
             pair = next(pair for pair in zip(merged, words, strict=True) if pair[0] != pair[1])
             raise ValueError(
                 f"Column {self.name!r} has {pair[0]!r} and {pair[1]!r}, which differ only in "
-                "letter "
-                "case. Pass letter_case='merge' if they mean the same, or 'keep' if they do not."
+                "letter case. Pass letter_case='merge' if they mean the same, or 'keep' if not."
             )
         return self._spread(merged if letter_case == "merge" else words, object)
 
@@ -89,8 +88,8 @@ class Column:
         if self.marks:
             raise ValueError(
                 f"Column {self.name!r} holds numbers such as {listing(self.texts, 3)}, but the "
-                "decimal "
-                f"mark is {mark!r}. Use one mark throughout, or pass categorical=[{self.name!r}]."
+                f"decimal mark is {mark!r}. Use one mark throughout, or pass "
+                f"categorical=[{self.name!r}]."
             )
         fits = [type(v) is not str or bool(numerals.NUMBER[mark].fullmatch(v)) for v in self.values]
         strays = [value for value, fit in zip(self.values, fits, strict=True) if not fit]
@@ -98,10 +97,9 @@ class Column:
         if by_rows >= 0.5 or sum(fits) > 2 * len(strays):
             line = self.line_of(strays[0])
             raise ValueError(
-                f"Column {self.name!r} holds numbers, except for {listing(strays, 5)} (line "
-                f"{line}). "
-                f"Correct that; or pass {argument}={strays[:5]!r} if it means unknown, "
-                f"skip_rows=[{line}] if the line holds units or notes, or "
+                f"Column {self.name!r} holds numbers, except for {listing(strays, 5)} "
+                f"(line {line}). Correct that; or pass {argument}={strays[:5]!r} if it means "
+                f"unknown, skip_rows=[{line}] if the line holds units or notes, or "
                 f"categorical=[{self.name!r}] if the values are categories."
             )
 
@@ -139,10 +137,8 @@ def decimal_mark(columns: list[Column], given: str | None, separator: str) -> st
     def ask(column: Column, value: str, question: str) -> ValueError:
         return ValueError(
             f"Column {column.name!r} has {value!r} (line {column.line_of(value)}), {question}. "
-            "Pass "
-            "decimal='.' or decimal=',' to say how numbers are written (the other mark, or a "
-            "space, "
-            f"then groups thousands), or categorical=[{column.name!r}] if these are codes."
+            "Pass decimal='.' or decimal=',' to say how numbers are written (the other mark, or a "
+            f"space, then groups thousands), or categorical=[{column.name!r}] if these are codes."
         )
 
     def examples(columns: list[Column], test: Any) -> list[tuple[Column, str]]:

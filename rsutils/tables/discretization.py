@@ -3,20 +3,22 @@
 import re
 from collections.abc import Iterable
 from itertools import pairwise
-from numbers import Integral
 from typing import Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from rsutils._checks import check_choice
+from rsutils._checks import check_choice, check_count
 
 Method: TypeAlias = Literal["quantile", "width", "supervised"]
 
 
 def cut_points(
-    values: NDArray[np.float64], labels: NDArray[np.intp], bins: int, method: Method
+    values: NDArray[np.float64],
+    bins: int,
+    method: Method = "quantile",
+    labels: NDArray[np.intp] | None = None,
 ) -> list[float]:
     """Choose up to ``bins - 1`` cuts for one column; a value at a cut goes to the upper side.
 
@@ -25,13 +27,14 @@ def cut_points(
     Examples
     --------
     >>> values, labels = np.array([1.0, 2, 3, 9]), np.array([0, 1, 1, 1])
-    >>> [cut_points(values, labels, 2, m) for m in ("quantile", "width", "supervised")]
+    >>> [cut_points(values, 2, m, labels) for m in ("quantile", "width", "supervised")]
     [[2.5], [5.0], [1.5]]
     """
     check_choice("method", method, ["quantile", "width", "supervised"])
-    if not isinstance(bins, Integral) or bins < 2:
-        raise ValueError(f"bins must be a whole number of at least 2, not {bins!r}.")
-    used = ~np.isnan(values) & ((labels >= 0) | (method != "supervised"))
+    check_count("bins", bins, least=2)
+    if method != "supervised" or labels is None:
+        labels = np.zeros(len(values), np.intp)
+    used = ~np.isnan(values) & (labels >= 0)
     values, labels = values[used], labels[used]
     levels = np.unique(values)
     midpoints = (levels[:-1] + levels[1:]) / 2
@@ -64,6 +67,17 @@ def _shortest(cut: float, levels: NDArray[np.float64]) -> float:
     )
 
 
+def interval_numbers(values: NDArray[np.float64], cuts: ArrayLike) -> NDArray[np.intp]:
+    """Return how many of the sorted cuts each value reaches, or -1 for a gap.
+
+    Examples
+    --------
+    >>> interval_numbers(np.array([36.5, 37.0, 40.0, np.nan]), [37, 39])
+    array([ 0,  1,  2, -1])
+    """
+    return np.where(np.isnan(values), -1, np.searchsorted(cuts, values, side="right"))
+
+
 def intervals(values: NDArray[np.float64], cuts: Iterable[float]) -> pd.Categorical:
     """Name the interval that each value lies in. Gaps stay gaps.
 
@@ -75,11 +89,10 @@ def intervals(values: NDArray[np.float64], cuts: Iterable[float]) -> pd.Categori
     points = np.unique(np.array(list(cuts), float))
     if not np.isfinite(points).all():
         raise ValueError(f"Cut points must be finite numbers, not {points.tolist()}.")
-    codes = np.where(np.isnan(values), -1, points.searchsorted(values, side="right"))
     ends = [repr(point).removesuffix(".0") for point in points.tolist()]
     inner = [f"{low} to {high}" for low, high in pairwise(ends)]
     names = [f"< {ends[0]}", *inner, f"≥ {ends[-1]}"] if ends else ["any"]
-    return pd.Categorical.from_codes(codes, names, ordered=True)
+    return pd.Categorical.from_codes(interval_numbers(values, points), names, ordered=True)
 
 
 def bounds(name: object) -> tuple[float, float] | None:

@@ -167,8 +167,8 @@ def _under_header(rows: dict[int, Row], decision: str, skip_rows: Collection[int
             raise ValueError("The file is empty.")
         if _filled(fullest) == 1:
             raise ValueError(
-                "The file has a single column. Separate columns by commas, semicolons, tabs or "
-                "bars."
+                "The file has a single column. "
+                "Separate columns by commas, semicolons, tabs or bars."
             )
         check_choice("decision column", decision, list(filter(None, fullest)))
     header = _names(rows[top])

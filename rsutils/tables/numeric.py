@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rsutils._checks import listing
-from rsutils.tables.table import DecisionTable, check_table
+from rsutils.tables.table import DecisionTable, check_table, check_two_classes
 
 Values = NDArray[np.float64]
 Labels = NDArray[np.intp]
@@ -32,6 +32,4 @@ def labelled_numbers(table: DecisionTable) -> tuple[Values, Labels]:
             f"This method needs numbers without gaps. {' '.join(found)} "
             "Drop those columns, or use rs.RoughSetSelector, which handles both."
         )
-    if len(table.classes) < 2:
-        raise ValueError(f"This method needs two classes, and {table.decision!r} has one class.")
-    return values, table.labels[known]
+    return values, check_two_classes(table).labels[known]

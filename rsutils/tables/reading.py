@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from rsutils._checks import check_choice, listing
+from rsutils._checks import check_choice, check_distinct, listing
 from rsutils.tables import numerals
 from rsutils.tables.cells import Column, decimal_mark
 from rsutils.tables.files import read_grid
@@ -128,8 +128,7 @@ def _named(columns: list[Column]) -> dict[Any, Column]:
     if "" in names[1:]:
         values = columns[names[1:].tolist().index("") + 1].values
         raise ValueError(f"The column that holds {listing(values, 3)} has no name in the header.")
-    if names.has_duplicates:
-        raise ValueError(f"Duplicate column name {listing(names[names.duplicated()])}. Rename one.")
+    check_distinct("column name", names)
     return dict(zip(names, columns, strict=True))
 
 
@@ -187,6 +186,5 @@ def _check_summaries(columns: list[Column], decision: Column) -> None:
         cells = [column.values[column.codes[row]] for column in columns if column.codes[row] >= 0]
         raise ValueError(
             f"Line {lines[0]} looks like a row of totals or a note: {listing(cells, 4)}. Leave it "
-            "out "
-            f"with skip_rows={lines}. If it is an object, give it a label and move it up."
+            f"out with skip_rows={lines}. If it is an object, give it a label and move it up."
         )

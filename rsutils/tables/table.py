@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
-from html import escape
-from numbers import Integral
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from rsutils._checks import check_choice, check_share, listing
+from rsutils._checks import check_choice, check_count, check_frame, check_share, listing
+from rsutils._display import preview
 from rsutils.tables.columns import as_codes, as_numbers, check_not_measured, holds_categories
 from rsutils.tables.discretization import Method, cut_points, intervals
 
@@ -62,7 +61,10 @@ class DecisionTable:
     def __init__(
         self, frame: pd.DataFrame, decision: Hashable, categorical: Attributes | None = None
     ) -> None:
-        _check_layout(frame, decision)
+        check_frame(frame)
+        check_choice("decision column", decision, frame.columns.tolist())
+        if frame.shape[1] == 1:
+            raise ValueError(f"The table has no attributes: {decision!r} is its only column.")
         self.decision = decision
         self._X = frame.drop(columns=[decision]).infer_objects().copy()
         self._y = frame[decision].copy()
@@ -191,8 +193,8 @@ class DecisionTable:
         >>> len(load_dataset("wine").sample(50))
         50
         """
-        if size is not None and not (isinstance(size, Integral) and size > 0):
-            raise ValueError(f"size must be a number of rows, 1 or more, not {size!r}.")
+        if size is not None:
+            check_count("size", size, least=1)
         return self.take(np.sort(np.random.default_rng(seed).permutation(len(self))[:size]))
 
     def hide_labels(self, rate: float, seed: int = 0) -> DecisionTable:
@@ -223,7 +225,7 @@ class DecisionTable:
         [2.45, 4.75]
         """
         names, numeric = self.attributes, np.flatnonzero(~self.is_categorical)
-        return {names[c]: cut_points(self.values[:, c], self.labels, bins, method) for c in numeric}
+        return {names[c]: cut_points(self.values[:, c], bins, method, self.labels) for c in numeric}
 
     def discretize(
         self,
@@ -291,10 +293,7 @@ class DecisionTable:
         frame = self.frame
         kinds = [*np.where(self.is_categorical, "categorical", "numeric"), "decision"]
         frame.columns = pd.MultiIndex.from_arrays([frame.columns, kinds])
-        rows = frame.to_html(
-            na_rep="·", max_rows=20 if len(self) <= 20 else 6, max_cols=12, sparsify=False, border=0
-        )
-        return f"<p>{escape(self._summary())}</p>{rows}"
+        return preview(self._summary(), frame)
 
 
 def check_table(table: DecisionTable) -> DecisionTable:
@@ -333,6 +332,24 @@ def check_named(table: DecisionTable) -> DecisionTable:
     return table
 
 
+def check_two_classes(table: DecisionTable) -> DecisionTable:
+    """Return the table, unless all its known labels are the same.
+
+    Examples
+    --------
+    >>> from rsutils import load_example
+    >>> check_two_classes(load_example("flu").take([0, 1]))
+    Traceback (most recent call last):
+    ValueError: This method needs two classes, and 'flu' has one class, 'yes'. ...
+    """
+    if len(check_table(table).classes) < 2:
+        raise ValueError(
+            f"This method needs two classes, and {table.decision!r} has one class, "
+            f"{listing(table.classes)}. Add rows of another, or name another decision."
+        )
+    return table
+
+
 def as_list(names: Any) -> list[Any]:
     """Take None, one name or several as a list.
 
@@ -344,19 +361,3 @@ def as_list(names: Any) -> list[Any]:
     if names is None:
         return []
     return list(names) if pd.api.types.is_list_like(names) else [names]
-
-
-def _check_layout(frame: pd.DataFrame, decision: Hashable) -> None:
-    if not isinstance(frame, pd.DataFrame):
-        raise TypeError(
-            f"A decision table is made from a pandas DataFrame, not a {type(frame).__name__}. "
-            "Use pd.DataFrame(data, columns=...) or pd.read_csv(path) first."
-        )
-    if len(frame) == 0:
-        raise ValueError("The table is empty: it has no rows.")
-    if frame.columns.has_duplicates:
-        repeated = frame.columns[frame.columns.duplicated()].unique()
-        raise ValueError(f"Duplicate column name {listing(repeated)}. Rename or drop the copies.")
-    check_choice("decision column", decision, frame.columns.tolist())
-    if frame.shape[1] == 1:
-        raise ValueError(f"The table has no attributes: {decision!r} is its only column.")

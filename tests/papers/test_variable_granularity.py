@@ -144,7 +144,7 @@ def test_bad_options_are_refused(options, message):
 def test_objects_must_be_known_and_distinct():
     with pytest.raises(ValueError, match="99 is not the index label"):
         vg.Granulation(EIGHT).lower_approximation("a0", [0, 99])
-    with pytest.raises(ValueError, match="index label 0 names several"):
+    with pytest.raises(ValueError, match="share an index label, 0"):
         vg.Granulation(EIGHT.take([0, 0, 7])).neighbourhoods("a0")
     with pytest.raises(ValueError, match="limit of 10,000"):
         vg.Granulation(overlapping_table(0, 10_001, 1)).neighbourhoods("a0")

@@ -59,7 +59,7 @@ def test_the_diagram_joins_exactly_the_runs_that_do_not_differ():
         (lambda f: f.assign(m1=f["m1"].mask(f.index == 3)), "'m1' on 3 is missing"),
         (lambda f: f.assign(name="wine"), "'name' does not hold numbers"),
         (lambda f: f.head(1), "at least two data sets"),
-        (lambda f: f.rename(columns={"m1": "m0"}), "'m0' has two columns"),
+        (lambda f: f.rename(columns={"m1": "m0"}), "Duplicate method 'm0'"),
     ],
 )
 def test_bad_scores_are_explained(spoil, message):

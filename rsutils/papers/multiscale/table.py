@@ -6,14 +6,14 @@ import math
 import re
 from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
-from html import escape
 from numbers import Integral
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
-from rsutils._checks import check_choice, listing
+from rsutils._checks import check_choice, check_count, listing
+from rsutils._display import preview
 from rsutils.papers.multiscale.scales import (
     dyadic_scales,
     hierarchy_scales,
@@ -100,10 +100,7 @@ class MultiScaleTable:
         (3, 4, 2, 2)
         """
         check_choice("scales", scales, ["std", "dyadic"])
-        if not (isinstance(levels, Integral) and 1 <= levels <= MAX_LEVELS):
-            raise ValueError(
-                f"levels must be a whole number from 1 to {MAX_LEVELS}, not {levels!r}."
-            )
+        check_count("levels", levels, 1, MAX_LEVELS)
         like = _check_complete(like or table)
         fitted = like.values[:, like.positions(_check_complete(table).attributes)]
         made: dict[Hashable, list[Any]] = {}
@@ -163,9 +160,9 @@ class MultiScaleTable:
                     raise ValueError(
                         f"The levels of {attribute!r} are not nested: objects "
                         f"{listing(self.table.objects[rows])} are equal in {names[fine]!r} but "
-                        "have "
-                        f"{listing(self.table.X.iloc[rows, coarse])} in {names[coarse]!r}. Level 1 "
-                        "must be the finest, and each level may only merge values of the one below."
+                        f"have {listing(self.table.X.iloc[rows, coarse])} in {names[coarse]!r}. "
+                        "Level 1 must be the finest, and each level may only merge values of the "
+                        "one below."
                     )
 
     @property
@@ -233,9 +230,7 @@ class MultiScaleTable:
         return f"MultiScaleTable({self._summary()})"
 
     def _repr_html_(self) -> str:
-        most = 20 if len(self.table) <= 20 else 6
-        rows = self.table.frame.to_html(max_rows=most, max_cols=16, border=0)
-        return f"<p>{escape(self._summary())}</p>{rows}"
+        return preview(self._summary(), self.table.frame)
 
 
 def _check_complete(table: DecisionTable) -> DecisionTable:

@@ -7,8 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from rsutils._arrays import DECIMALS
-from rsutils._checks import listing
-from rsutils.papers.network.inputs import check_frame
+from rsutils._checks import check_frame, listing
 from rsutils.tables.discretization import cut_points
 
 FEW = 5  # numbers with no more distinct values than this are not cut into thirds
@@ -118,8 +117,7 @@ class Bands:
     """The bands of one column, learnt from its values; see `code_automatically`.
 
     Bands are numbered from 0, and a gap or an unseen category is band -1. An unseen number joins
-    the nearest band. An array of codes has one
-    entry for each band and a last one, 0, for those.
+    the nearest band. An array of codes has one entry for each band and a last one, 0, for those.
 
     Examples
     --------
@@ -147,8 +145,7 @@ class Bands:
         self._cuts = None
         if self._numeric and len(self._levels) > FEW:
             # Mirrored, because a value on a cut goes to the lower band here.
-            mirrored = -self._numbers(column)
-            cuts = cut_points(mirrored, np.zeros(len(mirrored), np.intp), 3, "quantile")
+            cuts = cut_points(-self._numbers(column), 3)
             self._cuts = 0 - np.array(cuts[::-1])
             self._levels = pd.RangeIndex(len(self._cuts) + 1)
 

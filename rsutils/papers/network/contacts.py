@@ -1,13 +1,13 @@
 """Who has met whom, and what follows (Definitions 22 and 23, Algorithm 3)."""
 
 from collections.abc import Hashable, Mapping
-from numbers import Integral
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse.csgraph import dijkstra
 
+from rsutils._checks import check_count
 from rsutils.papers.network.context import NetworkContext
 
 MEASURES = {1: "centralised isolation", 0: "home observation", -1: "none"}
@@ -23,8 +23,7 @@ def neighbours(context: NetworkContext, node: Hashable, order: int = 1) -> pd.In
     >>> neighbours(NetworkContext(frame, nx.path_graph(3), "flu"), 0, order=2).tolist()
     [2]
     """
-    if not isinstance(order, Integral) or order < 1:
-        raise ValueError(f"order must be a whole number from 1 up, not {order!r}.")
+    check_count("order", order, least=1)
     [start] = context.rows([node])
     distance = dijkstra(context.adjacency, indices=start, unweighted=True, limit=order)
     return context.nodes[distance == order]

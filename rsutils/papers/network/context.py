@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
-from html import escape
 from typing import Any
 
 import networkx as nx
@@ -15,11 +14,11 @@ from scipy import sparse
 
 from rsutils._arrays import row_blocks
 from rsutils._checks import check_choice, listing
+from rsutils._display import preview
 from rsutils.papers.network.formulas import WORDING, Formula
 from rsutils.papers.network.inputs import adjacency_matrix, three_way_values
-from rsutils.papers.network.patterns import count, pack
-from rsutils.tables import Attributes
-from rsutils.tables.table import as_list
+from rsutils.rough.bits import count, pack
+from rsutils.tables import Attributes, as_list
 
 
 @dataclass(frozen=True)
@@ -213,7 +212,4 @@ class NetworkContext:
         return f"NetworkContext({self._summary()})"
 
     def _repr_html_(self) -> str:
-        rows = self.frame.to_html(
-            max_rows=20 if len(self.nodes) <= 20 else 6, max_cols=20, border=0
-        )
-        return f"<p>{escape(self._summary())}</p>{rows}"
+        return preview(self._summary(), self.frame)

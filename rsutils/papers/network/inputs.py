@@ -8,23 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from rsutils._checks import listing
-
-
-def check_frame(frame: pd.DataFrame) -> None:
-    """Raise unless `frame` is a DataFrame with rows, and with columns of distinct names.
-
-    Examples
-    --------
-    >>> check_frame(pd.DataFrame([[1, 1]], columns=["a", "a"]))
-    Traceback (most recent call last):
-    ValueError: Duplicate column name 'a'. Rename or drop the copies.
-    """
-    if not isinstance(frame, pd.DataFrame):
-        raise TypeError(f"Expected a pandas DataFrame, not a {type(frame).__name__}.")
-    if frame.empty:
-        raise ValueError(f"The table is empty: its shape is {frame.shape}.")
-    _check_distinct(frame.columns, "column name")
+from rsutils._checks import check_distinct, check_frame, listing
 
 
 def three_way_values(frame: pd.DataFrame) -> NDArray[np.int8]:
@@ -37,7 +21,7 @@ def three_way_values(frame: pd.DataFrame) -> NDArray[np.int8]:
     ValueError: Column 'fever' has 39 at node 1. Only 1 (has), -1 (has not) and 0 (unsure) ...
     """
     check_frame(frame)
-    _check_distinct(frame.index, "node")
+    check_distinct("node", frame.index)
     if flags := [name for name, dtype in frame.dtypes.items() if dtype.kind == "b"]:
         raise ValueError(
             f"Column {listing(flags)} is Boolean, and False would be read as 0, unsure. "
@@ -95,7 +79,7 @@ def _from_table(table: pd.DataFrame, nodes: pd.Index) -> sparse.csr_array:
     by_text = {str(node): node for node in nodes}
     table = table.rename(columns=lambda name: name if name in nodes else by_text.get(name, name))
     for labels, side in [(table.index, "rows"), (table.columns, "columns")]:
-        _check_distinct(labels, f"node in the adjacency's {side}:")
+        check_distinct(f"node in the adjacency's {side}:", labels)
         _check_same_nodes(labels.tolist(), nodes, f"adjacency's {side}")
     links = _only(table, [0, 1], "An adjacency table holds only 0 and 1.")
     order = np.ix_(table.index.get_indexer(nodes), table.columns.get_indexer(nodes))
@@ -116,12 +100,6 @@ def _only(frame: pd.DataFrame, allowed: list[int], way_out: str) -> NDArray[np.i
             f"at node {listing([frame.index[row]])}. {way_out}"
         )
     return cells.astype(np.int8)
-
-
-def _check_distinct(labels: pd.Index, what: str) -> None:
-    if labels.has_duplicates:
-        repeated = labels[labels.duplicated()].unique()
-        raise ValueError(f"Duplicate {what} {listing(repeated)}. Rename or drop the copies.")
 
 
 def _check_same_nodes(found: list, nodes: pd.Index, where: str) -> None:

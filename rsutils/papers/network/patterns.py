@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from rsutils._arrays import row_blocks
 from rsutils._checks import check_choice
 from rsutils._progress import progress
-from rsutils.rough.bits import pack
+from rsutils.rough.bits import Words, count, pack
 
 ANY = 2
 MODES = ("equal", "not_lower", "all")
@@ -21,18 +21,6 @@ MAX_LITERALS = 20  # in one rule, for mode "all"
 MAX_PARTS = 1 << 25  # over all rules, for mode "all"
 
 Patterns = NDArray[np.int8]
-Words = NDArray[np.uint64]
-
-
-def count(bits: Words) -> NDArray[np.int64]:
-    """Count the bits along the last axis.
-
-    Examples
-    --------
-    >>> count(pack(np.array([[True, False, True]]))).tolist()
-    [2]
-    """
-    return np.bitwise_count(bits).sum(axis=-1, dtype=np.int64)
 
 
 def distinct(patterns: Patterns) -> Patterns:

@@ -5,10 +5,9 @@ import pandas as pd
 from scipy import sparse
 
 from rsutils._arrays import DECIMALS, row_blocks
-from rsutils._checks import check_share
+from rsutils._checks import check_frame, check_share
 from rsutils._progress import progress
 from rsutils.papers.network.context import NetworkContext
-from rsutils.papers.network.inputs import check_frame
 from rsutils.tables import Attributes
 
 MAX_EDGES = 10_000_000

@@ -50,14 +50,7 @@ def tolerance_classes(
     >>> tolerance_classes(load_example("semi_supervised_table2"), ["a1"], theta=0.5)["u5"]
     ['u5', 'u6']
     """
-    objects = check_named(table).labelled
-    if len(objects) > MAX_LISTED:
-        raise ValueError(
-            f"Tolerance classes are listed for at most {MAX_LISTED:,} labelled objects, not "
-            f"{len(objects):,}. Use table.sample(), or measures(), which has no such limit."
-        )
-    related = _under(table, attributes, theta).labelled.matrix()
-    return {name: objects[row].tolist() for name, row in zip(objects, related, strict=True)}
+    return _under(table, attributes, theta).labelled.listed(check_named(table).labelled, MAX_LISTED)
 
 
 def positive_region(table: DecisionTable, attributes: Attributes, theta: float) -> pd.Index:

@@ -1,11 +1,11 @@
 """The Fisher score, which thins out thousands of genes before the search."""
 
-from numbers import Integral
-
 import numpy as np
 import pandas as pd
 
-from rsutils._arrays import DECIMALS, unit_scaled
+from rsutils._arrays import best_first, unit_scaled
+from rsutils._checks import check_count
+from rsutils.rough.scatter import scatter
 from rsutils.tables import DecisionTable
 from rsutils.tables.numeric import labelled_numbers
 
@@ -22,14 +22,7 @@ def fisher_scores(table: DecisionTable) -> pd.Series:
     {'flavanoids': 2.67, 'proline': 2.38}
     """
     values, labels = labelled_numbers(table)
-    values = unit_scaled(values, like=values)
-    centre = values.mean(axis=0)
-    between, within = np.zeros((2, values.shape[1]))
-    for label in range(len(table.classes)):
-        members = values[labels == label]
-        between += len(members) * (members.mean(axis=0) - centre) ** 2
-        # The shift makes the variance of equal values exactly 0.
-        within += len(members) * (members - members[0]).var(axis=0)
+    between, within = scatter(unit_scaled(values, like=values), labels)
     scores = np.divide(between, within, np.where(between > 0, np.inf, 0), where=within > 0)
     return pd.Series(scores, table.X.columns, name="Fisher score")
 
@@ -46,8 +39,7 @@ def fisher_filter(table: DecisionTable, top: int | None = 100) -> DecisionTable:
     >>> fisher_filter(load_dataset("wine"), 2).attributes
     ['flavanoids', 'proline']
     """
-    if top is not None and not (isinstance(top, Integral) and top >= 1):
-        raise ValueError(f"top must be a whole number from 1 up, or None for all, not {top!r}.")
-    scores = fisher_scores(table).to_numpy().round(DECIMALS)
-    order = np.argsort(-scores, kind="stable")[:top]
+    if top is not None:
+        check_count("top", top, least=1)
+    order = best_first(fisher_scores(table))[:top]
     return DecisionTable(table.frame.iloc[:, [*order, -1]], table.decision)

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from rsutils._checks import listing
 from rsutils.papers.variable_granularity.radius import Radius, perspective_radius
 from rsutils.rough.approximations import membership
-from rsutils.rough.measures import Counts, conditional_entropy, dependency
+from rsutils.rough.measures import dependency, mutual_information
 from rsutils.rough.neighbourhoods import Neighbourhoods
 from rsutils.rough.relations import within_radius
-from rsutils.tables import Attributes, DecisionTable
+from rsutils.tables import Attributes, DecisionTable, check_named
 from rsutils.tables.numeric import labelled_numbers
 
 MAX_LISTED = 10_000  # objects whose neighbours can be listed by name
@@ -105,19 +105,7 @@ class Granulation:
 
     def neighbourhoods(self, attributes: Attributes) -> dict[Hashable, list[Hashable]]:
         """Return each object's neighbours, itself included, for at most 10,000 objects."""
-        objects = self.table.labelled
-        if len(objects) > MAX_LISTED:
-            raise ValueError(
-                f"{len(objects):,} objects are past the limit of {MAX_LISTED:,} for listing "
-                f"neighbours. Take a sample: table.sample({MAX_LISTED})."
-            )
-        if objects.has_duplicates:
-            raise ValueError(
-                f"The index label {listing(objects[objects.duplicated()].unique())} names several "
-                "objects. Use frame.reset_index(drop=True)."
-            )
-        related = zip(objects, self._under(attributes).matrix(), strict=True)
-        return {name: objects[row].tolist() for name, row in related}
+        return self._under(attributes).listed(check_named(self.table).labelled, MAX_LISTED)
 
     def lower_approximation(self, attributes: Attributes, objects: Iterable[Hashable]) -> pd.Index:
         """Return the objects whose neighbours are all among the given ones."""
@@ -166,7 +154,7 @@ class Granulation:
     def criterion(self, attributes: Attributes) -> float:
         """Return MQ(E; B), Equation 38: what `select` maximises. Adding to B can lower it."""
         counts = self._under(attributes).counts()
-        return float((1 + dependency(counts)) * class_information(counts))
+        return float((1 + dependency(counts)) * mutual_information(counts))
 
     def _parts(self, attributes: Attributes) -> tuple[float, float]:
         """Return the dependency and the mean of log2(n / size), which make up Equations 33-36."""
@@ -178,19 +166,3 @@ class Granulation:
     ) -> tuple[tuple[float, float], tuple[float, float], float]:
         first, second = self._names(first), self._names(second)
         return self._parts(first), self._parts(second), self._parts(first + second)[1]
-
-
-def class_information(counts: Counts) -> NDArray:
-    """Return the neighbourhood mutual information with the classes: Equation 38 without 1 + γ.
-
-    It is the entropy of the classes plus the mean log share of classmates among the neighbours,
-    and so stays the same when pure neighbourhoods are left out.
-
-    Examples
-    --------
-    >>> from rsutils.rough.measures import EXAMPLE
-    >>> print(class_information(EXAMPLE).round(4))
-    0.39
-    """
-    shares = counts.class_sizes / counts.n
-    return -(shares * np.log2(shares)).sum() - conditional_entropy(counts)

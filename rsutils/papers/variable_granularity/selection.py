@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from rsutils._checks import check_amount
 from rsutils._progress import progress
 from rsutils.papers.variable_granularity.fisher import fisher_filter
-from rsutils.papers.variable_granularity.granulation import Granulation, class_information
+from rsutils.papers.variable_granularity.granulation import Granulation
 from rsutils.papers.variable_granularity.radius import Radius
-from rsutils.rough.measures import Counts, dependency
+from rsutils.rough.measures import Counts, dependency, mutual_information
 from rsutils.rough.neighbourhoods import Neighbourhoods
 from rsutils.rough.search import TIE, Scores, first_best, greedy_search
 from rsutils.rough.selection import Selection
@@ -82,7 +82,7 @@ def select(
 
     def measure(counts: Counts) -> NDArray:
         gamma = dependency(counts)
-        return np.array([(1 + gamma * dependency_factor) * class_information(counts), gamma])
+        return np.array([(1 + gamma * dependency_factor) * mutual_information(counts), gamma])
 
     def score(granules: Neighbourhoods, rest: list[int]) -> Scores:
         return dict(zip(COLUMNS, granules.try_each(rest, measure), strict=True))
