@@ -1,10 +1,12 @@
-"""A progress bar that appears only once a loop has proved slow."""
+"""Progress bars that appear only once a job has proved slow."""
 
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sized
+from contextlib import contextmanager
 from multiprocessing import parent_process
-from typing import TypeVar
+from threading import Event, Thread
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 
@@ -13,6 +15,8 @@ PATIENCE = 2.0  # seconds
 
 def progress(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:
     """Yield the items, with a bar after `PATIENCE` seconds unless ``RSUTILS_QUIET`` is set.
+
+    The bar has an end if `total` is given or the items have a length, and otherwise only counts.
 
     Examples
     --------
@@ -23,8 +27,39 @@ def progress(items: Iterable[Item], description: str, total: int | None = None) 
     for done, item in enumerate(rest, 1):
         yield item
         if time.monotonic() - started > PATIENCE:
-            # tqdm's own `delay` would build a notebook widget for every quick call.
-            from tqdm.auto import tqdm
+            total = len(items) if isinstance(items, Sized) else total
+            yield from _bar(description, iterable=rest, total=total, initial=done)
 
-            quiet = bool(os.environ.get("RSUTILS_QUIET") or parent_process())
-            yield from tqdm(rest, description, total, leave=False, initial=done, disable=quiet)
+
+@contextmanager
+def waiting(description: str) -> Iterator[None]:
+    """Show a running clock, as `progress` shows a bar, during a call with no steps to count.
+
+    Examples
+    --------
+    >>> with waiting("Adding"):
+    ...     1 + 1
+    2
+    """
+    finished = Event()
+
+    def tick() -> None:
+        if not finished.wait(PATIENCE):
+            with _bar(description, bar_format="{desc} [{elapsed}]") as clock:
+                while not finished.wait(1):
+                    clock.refresh()
+
+    (thread := Thread(target=tick)).start()
+    try:
+        yield
+    finally:
+        finished.set()
+        thread.join()
+
+
+def _bar(description: str, **options: Any) -> Any:
+    # Imported and built late: tqdm's own `delay` would make a notebook widget for every quick call.
+    from tqdm.auto import tqdm
+
+    quiet = bool(os.environ.get("RSUTILS_QUIET") or parent_process())
+    return tqdm(desc=description, leave=False, disable=quiet, **options)

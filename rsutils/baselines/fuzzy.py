@@ -11,6 +11,7 @@ from scipy.spatial.distance import cdist
 
 from rsutils._arrays import row_blocks
 from rsutils._checks import check_share
+from rsutils._progress import progress
 from rsutils.baselines.numeric import ClosePairs, Scorer, forward, scaled_numbers
 from rsutils.rough.relations import within
 from rsutils.rough.selection import Selection
@@ -119,7 +120,7 @@ def fuzzy_inclusion(values: Values, labels: Labels, radius: float) -> Scorer:
         return (1 - distance) * within(distance, radius)
 
     def neighbours_among(members: Values) -> Values:
-        blocks = row_blocks(len(values), len(members))
+        blocks = progress(row_blocks(len(values), len(members)), "Comparing pairs")
         rows = (similarity(cdist(values[block], members, "chebyshev")) for block in blocks)
         return np.concatenate([row.sum(axis=1) for row in rows])
 

@@ -126,7 +126,7 @@ def box_information(values: Values, labels: Labels, radius: float) -> Scorer:
     """
     check_share("radius", radius)
     granules = boxes(values, labels, radius)
-    return lambda chosen, rest: granules.refine(chosen).impure().try_each(rest, mutual_information)
+    return lambda chosen, rest: granules.narrow(chosen).try_each(rest, mutual_information)
 
 
 def regression_weights(values: Values, labels: Labels) -> Values:

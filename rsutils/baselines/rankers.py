@@ -4,6 +4,7 @@ import numpy as np
 
 from rsutils._arrays import best_first
 from rsutils._checks import check_count
+from rsutils._progress import progress, waiting
 from rsutils.baselines.numeric import scaled_numbers
 from rsutils.baselines.redundancy import mutual_information
 from rsutils.rough.relations import within
@@ -55,7 +56,8 @@ def relieff(table: DecisionTable, size: int) -> Selection:
         # Left to guess, it takes few distinct values for categories and many classes for numbers.
         kind = "binary" if len(table.classes) == 2 else "multiclass"
         relief = ReliefF(n_neighbors=RELIEF_NEIGHBOURS, categorical_features=[], label_type=kind)
-        weights[varies] = relief.fit(values[:, varies], labels).feature_importances_
+        with waiting("ReliefF"):
+            weights[varies] = relief.fit(values[:, varies], labels).feature_importances_
     return _best(table, "weight", weights, size)
 
 
@@ -78,7 +80,9 @@ def mrmr(table: DecisionTable, size: int) -> Selection:
     levels = np.where(within(centred, values.std(axis=0)), 1, 2 * (centred > 0)).T
 
     def shared_with(codes: np.ndarray) -> Values:
-        return np.array([mutual_information(column, codes) for column in levels])
+        return np.array(
+            [mutual_information(column, codes) for column in progress(levels, "Scoring")]
+        )
 
     relevance = shared_with(labels)
 

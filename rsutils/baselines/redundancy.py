@@ -5,6 +5,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rsutils._arrays import best_first
+from rsutils._progress import progress
 from rsutils.baselines.distances import coordinates
 from rsutils.rough.scatter import share_between_classes
 from rsutils.rough.search import TIE
@@ -32,11 +33,13 @@ def rnr_like(table: DecisionTable) -> Selection:
     columns, known = coordinates(table).T, table.labels >= 0
     labels = table.labels[known]
     relevance, codes = [], []
-    for values, categorical in zip(columns[:, known], table.is_categorical, strict=True):
+    for values, categorical in zip(
+        progress(columns[:, known], "Scoring"), table.is_categorical, strict=True
+    ):
         relevance.append(_relevance(values, labels, categorical))
         codes.append(_levels(values, categorical))
     kept: list[int] = []
-    for column in best_first(relevance):
+    for column in progress(best_first(relevance), "Weighing redundancy"):
         bar = symmetric_uncertainty(codes[column], labels) - TIE
         if all(symmetric_uncertainty(codes[column], codes[other]) < bar for other in kept):
             kept.append(column)

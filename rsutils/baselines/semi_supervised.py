@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from rsutils._arrays import nearest, row_blocks
 from rsutils._checks import check_objects
+from rsutils._progress import progress
 from rsutils.baselines.distances import MAX_OBJECTS, boxes, coordinates, gaps
 from rsutils.baselines.numeric import forward
 from rsutils.rough.measures import (
@@ -54,7 +55,7 @@ def mehar_like(table: DecisionTable) -> Selection:
     return greedy_search(
         table.attributes,
         start,
-        add=lambda granules, attribute: granules.refine([attribute]).impure(),
+        add=lambda granules, attribute: granules.narrow([attribute]),
         score=lambda granules, rest: {"mixed entropy": granules.try_each(rest, mixed)},
         min_gain=MIN_GAIN,
     )
@@ -109,7 +110,7 @@ def shivam_like(table: DecisionTable) -> Selection:
     classes = np.where(table.labels < 0, -1 - np.arange(len(table)), table.labels)
 
     def score(chosen: list[int], rest: list[int]) -> Values:
-        blocks = row_blocks(len(table), len(table))
+        blocks = progress(row_blocks(len(table), len(table)), "Comparing pairs")
         m = 1 - np.hstack([_margins(values, classes, rows, chosen, rest) for rows in blocks])
         return ((1 + (1 - m) / (1 + m) - m) / 2).mean(axis=1)
 
@@ -144,7 +145,7 @@ def _propagate(values: Values, labels: NDArray[np.intp]) -> NDArray[np.intp]:
     votes = np.full((len(labels), VOTERS), -1)
     while len(fresh):
         waiting, voters = np.flatnonzero(labels < 0), values[fresh]
-        for block in row_blocks(len(waiting), len(fresh)):
+        for block in progress(row_blocks(len(waiting), len(fresh)), "Spreading labels"):
             rows = waiting[block]
             pairs = zip(values[rows].T, voters.T, strict=True)
             squares = sum(gaps(own[:, None], theirs) ** 2 for own, theirs in pairs)

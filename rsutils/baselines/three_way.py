@@ -92,4 +92,4 @@ def _level(column: NDArray, cuts: list[float]) -> NDArray[np.float64]:
 
 def _positive_region_size(rows: NDArray, labels: NDArray[np.intp]) -> int:
     codes = np.array([np.unique_inverse(column).inverse_indices for column in rows.T])
-    return len(rows) - len(Partition.of(codes, labels).refine(range(len(codes))).impure().rows)
+    return len(rows) - len(Partition.of(codes, labels).narrow(range(len(codes))).rows)

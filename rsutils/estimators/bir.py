@@ -112,12 +112,12 @@ class BiRClassifier(ClassifierMixin, BaseEstimator):
         coded = [] if coded is None else list(coded)
         for name in coded:
             check_choice("categorical column", name, frame.columns.tolist())
-        self._bands = [Bands(column, name in coded) for name, column in frame.items()]
+        columns = progress(frame.items(), "Coding", frame.shape[1])
+        self._bands = [Bands(column, name in coded) for name, column in columns]
         bands = self._in_bands(frame)
         standing = [1] if len(self.classes_) == 2 else range(len(self.classes_))
         self._ballots = [
-            self._learn(bands, label, labels == label)
-            for label in progress(standing, "Classes", len(standing))
+            self._learn(bands, label, labels == label) for label in progress(standing, "Classes")
         ]
         return self
 
@@ -212,7 +212,8 @@ class BiRClassifier(ClassifierMixin, BaseEstimator):
         return as_frame(self, X, reset)
 
     def _in_bands(self, frame: pd.DataFrame) -> list[NDArray[np.intp]]:
-        return [b.of(column) for b, (_, column) in zip(self._bands, frame.items(), strict=True)]
+        pairs = zip(progress(self._bands, "Coding"), frame.items(), strict=True)
+        return [bands.of(column) for bands, (_, column) in pairs]
 
 
 def _coded(codes: list[NDArray[np.int8]], bands: list[NDArray[np.intp]]) -> NDArray[np.int8]:

@@ -247,7 +247,7 @@ class _Inconsistency:
 
     def _after_each(self, subset: frozenset[int]) -> NDArray:
         tests = range(len(self.relation.names))
-        return self._granules.refine(subset).impure().try_each(tests, inconsistent_pairs)
+        return self._granules.narrow(subset).try_each(tests, inconsistent_pairs)
 
 
 def _add_then_delete(counter: _Inconsistency, prices: NDArray, weights: NDArray) -> Selection:

@@ -3,10 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from rsutils._arrays import row_blocks
 from rsutils.rough.relations import Relation
 
 WORD = 64
 TILE_WORDS = 16  # a tile's cumulative table then fits in the processor's cache
+PRODUCT_TERMS = 1 << 18  # BLAS shares larger products among threads, which stall on a busy machine
 
 Words = NDArray[np.uint64]
 
@@ -86,8 +88,11 @@ class Tile:
     def count(self, bits: Words) -> NDArray[np.int32]:
         """Turn bits of shape (..., rows, words) into counts of shape (..., classes, rows)."""
         # A matrix product is NumPy's fastest sum over a short axis, and exact on these integers.
-        ones = np.bitwise_count(bits).astype(np.float32)
-        return (self._class_words @ ones.swapaxes(-1, -2)).astype(np.int32)
+        ones, classes = np.bitwise_count(bits).astype(np.float32), self._class_words
+        counts = np.empty((*bits.shape[:-2], len(classes), bits.shape[-2]), np.int32)
+        for rows in row_blocks(bits.shape[-2], classes.size, PRODUCT_TERMS):
+            counts[..., rows] = classes @ ones[..., rows, :].swapaxes(-1, -2)
+        return counts
 
     def unpack(self, bits: Words) -> NDArray[np.bool_]:
         """Turn bits of shape (rows, words) into a Boolean column for each of `objects`."""

@@ -51,7 +51,7 @@ def cover(
                 matched = (alike(seed) & filled)[filled[:, seed]].all(axis=0)
                 standard[blocks == blocks[seed]] = inside[matched].mean()
     times_served, found = np.zeros(len(goal), int), []
-    for seed in progress(seeds, "Covering", len(seeds)):
+    for seed in progress(seeds, "Covering"):
         if times_served[seed]:
             continue
         may_meet = alike(seed)

@@ -1,6 +1,6 @@
 """When the labelled objects of a table cannot be told apart: equality, radii and gaps."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal, TypeAlias, TypeVar
@@ -11,9 +11,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rsutils._checks import check_amount, check_choice, check_distinct, listing
+from rsutils._progress import progress
 from rsutils.rough.neighbourhoods import Neighbourhoods
 from rsutils.rough.partitions import Partition
 from rsutils.rough.relations import Relation, within_radius
+from rsutils.rough.search import all_but_one
 from rsutils.tables import DecisionTable, check_table
 
 MAX_DISTINCT = 10  # numbers with more values than this are measurements, and need a radius
@@ -71,7 +73,8 @@ class Indiscernibility:
     @cached_property
     def relations(self) -> list[Relation]:
         """Who is whose neighbour on each attribute."""
-        relations = list(map(within_radius, self._values, self.radii.tolist()))
+        columns = progress(self._values, "Sorting attributes")
+        relations = list(map(within_radius, columns, self.radii.tolist()))
         return relations if self._missing == "wildcard" else list(map(_gap_as_value, relations))
 
     @cached_property
@@ -100,11 +103,20 @@ class Indiscernibility:
 
     def doubtful(self, attributes: Iterable[int]) -> NDArray[np.intp]:
         """Return the objects outside the positive region of a subset."""
-        return self.granules.refine(attributes).impure().rows
+        return self.granules.narrow(attributes).rows
 
     def suffices(self, attributes: Iterable[int]) -> bool:
         """Say whether a subset keeps the positive region of all attributes."""
         return len(self.doubtful(attributes)) == len(self.boundary)
+
+    def losses(self, attributes: Sequence[int], given: Iterable[int] = ()) -> Iterator[int]:
+        """Yield how many objects leave the positive region when each attribute alone is left out.
+
+        The subset is the `attributes` with those `given`, which always stay.
+        """
+        subsets = all_but_one(self.granules.narrow(given), attributes, lambda g, a: g.narrow(a))
+        for granules in progress(subsets, "Leaving out attributes", len(attributes)):
+            yield len(granules.rows) - len(self.boundary)
 
     @property
     def test_cost(self) -> int:

@@ -129,7 +129,7 @@ def leave_one_out_loss(counts: Counts) -> NDArray:
     >>> print(leave_one_out_loss(EXAMPLE).round(4))
     1.232
     """
-    prior = (counts.class_sizes / counts.n) @ counts.owners
+    prior = np.einsum("j,jg->g", counts.class_sizes / counts.n, counts.owners)
     votes = np.log2((counts.owners * counts.members).sum(axis=-2) - 1 + prior)
     return (counts.total(_log(counts.n).take(counts.sizes)) - votes.sum(axis=-1)) / counts.n
 

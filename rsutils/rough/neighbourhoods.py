@@ -91,6 +91,10 @@ class Neighbourhoods:
         """Return the neighbourhoods that still hold more than one class."""
         return self.only(~self.counts().pure)
 
+    def narrow(self, attributes: Iterable[int]) -> Neighbourhoods:
+        """Return the neighbourhoods that more attributes leave impure."""
+        return self.refine(attributes).impure()
+
     def counts(self) -> Counts:
         """Count the members of each class in each neighbourhood."""
         members = np.zeros((len(self._class_sizes), len(self.rows)), np.int32)
@@ -103,7 +107,8 @@ class Neighbourhoods:
     ) -> NDArray[np.float64]:
         """Measure the subset with each of the candidates added to it in turn."""
         batches = row_blocks(len(candidates), len(self._class_sizes) * len(self.rows), BATCH_COUNTS)
-        return np.concatenate([measure(self._extended(candidates[b])) for b in batches], axis=-1)
+        found = [measure(self._extended(candidates[b])) for b in progress(batches, "Scoring")]
+        return np.concatenate(found, axis=-1)
 
     def matrix(self) -> NDArray[np.bool_]:
         """Return the relation itself, a row for each of `rows` and a column for each object."""
@@ -122,14 +127,14 @@ class Neighbourhoods:
         members = np.zeros((len(candidates), len(self._class_sizes), len(self.rows)), np.int32)
         for tile, live, bits in self._scan():
             rows = self.rows[live]
-            for batch in row_blocks(len(candidates), bits.size, BATCH_WORDS):
+            for batch in progress(row_blocks(len(candidates), bits.size, BATCH_WORDS), "Scoring"):
                 narrowed = self._bits(tile, candidates[batch], rows) & bits
                 members[batch, tile.classes, live] += tile.count(narrowed)
         return self._wrap(members)
 
     def _scan(self) -> Iterator[tuple[Tile, NDArray[np.intp] | slice, Words]]:
         """Yield each tile, the rows that may have a neighbour in it, and their bits."""
-        for tile in progress(self._tiles, "Comparing objects", len(self._tiles)):
+        for tile in progress(self._tiles, "Comparing objects"):
             live = np.arange(len(self.rows))
             if tile in self._met:
                 bits = self._met[tile]
@@ -157,7 +162,7 @@ class Neighbourhoods:
         if len(attributes) == 1:
             return tile.neighbours(self._relations[attributes[0]], rows)[None]
         bits = np.empty((len(attributes), len(rows), len(tile.everyone)), np.uint64)
-        for i, attribute in enumerate(attributes):
+        for i, attribute in enumerate(progress(attributes, "Finding neighbours")):
             bits[i] = tile.neighbours(self._relations[attribute], rows)
         return bits
 

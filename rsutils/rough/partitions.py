@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rsutils._arrays import row_blocks
+from rsutils._progress import progress
 from rsutils.rough.measures import Counts, check_counts
 
 BATCH_KEYS = 1 << 16
@@ -41,7 +42,7 @@ class Partition:
     >>> granules = Partition.of(np.array([[0, 0, 1], [0, 1, 1]]), labels=np.array([0, 0, 1]))
     >>> granules.try_each([0, 1], dependency).round(2)
     array([1.  , 0.33])
-    >>> granules.refine([1]).impure().rows
+    >>> granules.narrow([1]).rows
     array([1, 2])
     """
 
@@ -92,6 +93,10 @@ class Partition:
         numbers = mixed.cumsum()
         return self._with(keep, numbers[self.blocks[keep]] - 1, max(1, int(numbers[-1])))
 
+    def narrow(self, attributes: Iterable[int]) -> Partition:
+        """Return the blocks that more attributes leave impure."""
+        return self.refine(attributes).impure() if len(self.rows) else self
+
     def counts(self) -> Counts:
         """Count the members of each class in each block."""
         members = self._tally(self.blocks[None].copy(), self.labels, self.size)[0]
@@ -109,7 +114,7 @@ class Partition:
             start = self.blocks * (width * classes) + self.labels
         else:
             start = self.blocks * width + self.labels * size
-        for batch in row_blocks(len(candidates), n, BATCH_KEYS):
+        for batch in progress(row_blocks(len(candidates), n, BATCH_KEYS), "Scoring"):
             values = self._values(list(candidates[batch]))
             if sparse:
                 members = self._sorted_tally(start + values * np.intp(classes))

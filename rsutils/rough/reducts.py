@@ -25,7 +25,7 @@ from rsutils.rough.indiscernibility import (
     as_dict,
     remembered,
 )
-from rsutils.rough.search import Scores, Step, greedy_search, one_pass
+from rsutils.rough.search import Scores, Step, greedy_search
 from rsutils.rough.selection import Selection
 from rsutils.tables import Attributes, DecisionTable, check_table
 
@@ -56,7 +56,7 @@ def is_reduct(
     (True, False)
     """
     relation, subset = _reducible(table, radius, missing), table.positions(attributes)
-    return relation.suffices(subset) and next(one_pass(subset, relation.suffices), None) is None
+    return relation.suffices(subset) and all(relation.losses(subset))
 
 
 def core(
@@ -72,14 +72,9 @@ def core(
     """
     relation = _reducible(table, radius, missing)
     # The core lies inside any one reduct, which spares testing each column of a wide table.
-    suspects = set(table.positions(_greedy(relation, "entropy", 0)))
-    others = sorted(set(range(len(relation.names))) - suspects)
-    granules = relation.granules.refine(others).impure()
-    return [
-        relation.names[a]
-        for a in sorted(suspects)
-        if len(granules.refine(suspects - {a}).impure().rows) > len(relation.boundary)
-    ]
+    suspects = sorted(table.positions(_greedy(relation, "entropy", 0)))
+    others = sorted(set(range(len(relation.names))) - set(suspects))
+    return [relation.names[a] for a in compress(suspects, relation.losses(suspects, others))]
 
 
 def greedy_reduct(
@@ -267,7 +262,7 @@ def _greedy(relation: Indiscernibility, name: str, tolerance: float) -> Selectio
     path, lost = [start], []  # the granules after each pick; the objects in doubt after each drop
 
     def add(granules: Granules, attribute: int) -> Granules:
-        path.append(granules.refine([attribute]).impure())
+        path.append(granules.narrow([attribute]))
         return path[-1]
 
     def score(granules: Granules, candidates: list[int]) -> Scores:
@@ -281,7 +276,7 @@ def _greedy(relation: Indiscernibility, name: str, tolerance: float) -> Selectio
         # pick is always needed.
         later = chosen[-1:]
         for i in reversed(range(len(chosen) - 1)):
-            if (left := len(path[i].refine(later).impure().rows)) <= allowed:
+            if (left := len(path[i].narrow(later).rows)) <= allowed:
                 lost.append(left)
                 yield chosen[i]
             else:

@@ -75,7 +75,8 @@ def greedy_search(
     """
     state, peak, reason = start, baseline, "every attribute was used"
     rest, chosen, steps = list(range(len(names)) if among is None else among), [], []
-    for _ in progress(range(len(rest)), "Adding attributes"):
+    # An iterator has no length, and the search seldom runs to its end.
+    for _ in progress(iter(range(len(rest))), "Adding attributes"):
         scores = score(state, rest)
         keys = list(rank(scores)) if rank else list(scores.values())[:1]
         best = first_best(keys)
@@ -121,8 +122,28 @@ def one_pass(order: Sequence[int], suffices: Callable[[list[int]], bool]) -> Ite
     [4]
     """
     kept = list(order)
-    for attribute in progress(order, "Pruning", len(order)):
+    for attribute in progress(order, "Pruning"):
         rest = [other for other in kept if other != attribute]
         if suffices(rest):
             kept = rest
             yield attribute
+
+
+def all_but_one(
+    state: State, attributes: Sequence[int], add: Callable[[State, Sequence[int]], State]
+) -> Iterator[State]:
+    """Yield the state with all the attributes added but the first, all but the second, and so on.
+
+    Halving lets the subsets share their work: m attributes take m log m additions, not m².
+
+    Examples
+    --------
+    >>> list(all_but_one(0, [1, 2, 4], lambda total, more: total + sum(more)))
+    [6, 5, 3]
+    """
+    if len(attributes) < 2:
+        yield from [state] * len(attributes)
+        return
+    first, second = attributes[: len(attributes) // 2], attributes[len(attributes) // 2 :]
+    yield from all_but_one(add(state, second), first, add)
+    yield from all_but_one(add(state, first), second, add)

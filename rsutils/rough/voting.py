@@ -193,7 +193,7 @@ class _Search:
         more = greedy_search(
             self.names,
             start,
-            lambda granules, attribute: granules.refine([attribute]).impure(),
+            lambda granules, attribute: granules.narrow([attribute]),
             score,
             among=[a for a in useful if self.names[a] not in found.attributes],
             min_gain=ENTROPY_GAIN,

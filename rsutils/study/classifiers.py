@@ -11,6 +11,7 @@ from sklearn.utils.validation import validate_data
 
 from rsutils._arrays import nearest, row_blocks
 from rsutils._checks import check_count
+from rsutils._progress import progress
 
 
 class NearestNeighbours(ClassifierMixin, BaseEstimator):
@@ -43,7 +44,7 @@ class NearestNeighbours(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: NDArray) -> NDArray[np.float64]:
         """Return each class's share of the vote."""
         X = validate_data(self, X, dtype=float, order="C", reset=False)
-        blocks = row_blocks(len(X), len(self.rows_), cells=1 << 20)
+        blocks = progress(row_blocks(len(X), len(self.rows_), cells=1 << 20), "Finding neighbours")
         voters = np.vstack(
             [nearest(cdist(X[b], self.rows_, "sqeuclidean"), self.k) for b in blocks]
         )

@@ -99,7 +99,7 @@ class CrossValidation:
         pooled = {key: np.zeros(shape) for key in methods}
         sizes = dict.fromkeys(methods, 0)
         selects = any(map(callable, methods.values()))
-        for fold, test in enumerate(progress(self.tests, "Folds", len(self.tests))):
+        for fold, test in enumerate(progress(self.tests, "Folds")):
             train = self._shuffled[~np.isin(self._shuffled, test)]
             seen = self.table.take(np.delete(np.arange(len(self.table)), test)) if selects else None
             features: dict[int, NDArray] = {}

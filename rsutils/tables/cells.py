@@ -28,7 +28,7 @@ class Column:
     ) -> None:
         self.name, self.lines = name, cells.index
         codes, distinct = pd.factorize(cells.to_numpy())
-        cleaned = [_clean(cell) for cell in distinct]
+        cleaned = [cell.strip() if type(cell) is str else _clean(cell) for cell in distinct]
         gaps = set(map(_clean, missing)) | (set() if declared else MISSING)
         numbers = set(map(_number, missing)) - {None}
         known = [
@@ -36,7 +36,7 @@ class Column:
         ]
         self.values = [cell for cell, keep in zip(cleaned, known, strict=True) if keep]
         self.codes = np.append(np.where(known, np.cumsum(known) - 1, -1), -1).astype(int)[codes]
-        self.is_blank = not any(cell != "" for cell in cleaned)
+        self.is_blank = all(cell == "" for cell in cleaned)
         self.texts = [cell for cell in self.values if type(cell) is str]
         self.marks = numerals.fitting_marks(self.texts)
 

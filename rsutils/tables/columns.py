@@ -48,7 +48,7 @@ def as_codes(column: pd.Series) -> NDArray[np.float64]:
     [1.0, nan, 0.0]
     """
     try:
-        codes, _ = pd.factorize(column, sort=True)
+        codes, _ = pd.factorize(column.values, sort=True)
     except TypeError as error:
         raise ValueError(
             f"Column {listing([column.name])} holds values that cannot serve as categories "

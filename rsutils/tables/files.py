@@ -153,6 +153,8 @@ def _header(rows: dict[int, Row], decision: str) -> tuple[int, tuple[bool, int]]
     """Return the line of the fullest early row that names the decision, or 0, and its merit."""
     wanted, best, merit = _names([decision])[0].casefold(), 0, (False, 0)
     for line, row in islice(rows.items(), MAX_TITLE_ROWS):
+        if (True, len(row)) <= merit:  # it could not be fuller
+            continue
         names = [name.casefold() for name in _names(row) if name]
         if (found := (wanted in names and len(names) > 1, len(names))) > merit:
             best, merit = line * found[0], found
@@ -188,7 +190,7 @@ def _under_header(rows: dict[int, Row], decision: str, skip_rows: Collection[int
                 f"Line {line} has {len(row)} cells where the header has {width} names: "
                 f"{listing(row, 4)}. Mend it, or leave it out with skip_rows=[{line}]."
             )
-    cells = [row[:width] for row in body.values()]
+    cells = [row if len(row) == width else row[:width] for row in body.values()]
     return pd.DataFrame(cells, list(body), header[:width], dtype=object)
 
 

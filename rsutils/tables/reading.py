@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from rsutils._checks import check_choice, check_distinct, listing
+from rsutils._progress import waiting
 from rsutils.tables import numerals
 from rsutils.tables.cells import Column, decimal_mark
 from rsutils.tables.files import read_grid
@@ -19,6 +20,7 @@ IDENTIFIER = re.compile(r"(?i:|#|no\.?|nr\.?|index|row|name|unnamed: 0|(.*[ _.-]
 SUMMARY = re.compile(r"((grand |sub)?totals?|sum|average|mean)\s*($|[:(])", re.IGNORECASE)
 
 
+@waiting("Reading")
 def read_table(
     path: str | PathLike[str],
     decision: str,

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from rsutils._checks import check_choice, check_count, check_frame, check_share, listing
 from rsutils._display import preview
+from rsutils._progress import progress
 from rsutils.tables.columns import as_codes, as_numbers, check_not_measured, holds_categories
 from rsutils.tables.discretization import Method, cut_points, intervals
 
@@ -74,11 +75,12 @@ class DecisionTable:
         self.is_categorical = np.zeros(len(self._position), bool)
         self.is_categorical[self.positions(name for name in declared if name != decision)] = True
         self.values = np.empty(self._X.shape, order="F")
-        for i, dtype in enumerate(self._X.dtypes):
-            if self.is_categorical[i] or dtype.kind not in "iuf":
-                column = self._X.iloc[:, i]
-                self.is_categorical[i] = self.is_categorical[i] or holds_categories(column)
-                self.values[:, i] = as_codes(column) if self.is_categorical[i] else np.nan
+        numeric = [dtype.kind in "iuf" for dtype in self._X.dtypes]
+        others = np.flatnonzero(self.is_categorical | np.logical_not(numeric))
+        columns = self._X.iloc[:, others].items()
+        for i, (_, column) in zip(progress(others, "Coding"), columns, strict=True):
+            self.is_categorical[i] = self.is_categorical[i] or holds_categories(column)
+            self.values[:, i] = as_codes(column) if self.is_categorical[i] else np.nan
         self.values[:, ~self.is_categorical] = as_numbers(self._X.loc[:, ~self.is_categorical])
         self.labels, self.classes = pd.factorize(self._y, sort=True)
         if self.classes.empty:
@@ -224,7 +226,7 @@ class DecisionTable:
         >>> load_dataset("iris").cut_points(3, "supervised")["PL"]
         [2.45, 4.75]
         """
-        names, numeric = self.attributes, np.flatnonzero(~self.is_categorical)
+        names, numeric = self.attributes, progress(np.flatnonzero(~self.is_categorical), "Cutting")
         return {names[c]: cut_points(self.values[:, c], bins, method, self.labels) for c in numeric}
 
     def discretize(
@@ -253,7 +255,8 @@ class DecisionTable:
         if cuts is not None and not isinstance(cuts, Mapping):
             raise TypeError("cuts must map an attribute's name to its cut points.")
         columns = {name: column.array for name, column in self.frame.items()}
-        for name, points in (self.cut_points(bins, method) | dict(cuts or {})).items():
+        chosen = self.cut_points(bins, method) | dict(cuts or {})
+        for name, points in progress(chosen.items(), "Naming intervals"):
             [column] = self.positions([name])
             if self.is_categorical[column]:
                 raise ValueError(f"{name!r} is categorical, so it cannot be cut.")

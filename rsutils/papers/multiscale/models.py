@@ -7,10 +7,14 @@ finer ones too. So the optimal combinations are the minimal sets of columns that
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Literal, TypeAlias
 
+import numpy as np
+
 from rsutils._checks import check_choice, listing
+from rsutils._progress import progress
 from rsutils.papers.multiscale.table import MultiScaleTable
 from rsutils.rough.clauses import Clauses
 from rsutils.rough.hitting_sets import minimal_sets
+from rsutils.rough.search import all_but_one
 
 Combination: TypeAlias = tuple[int, ...]
 Consistency: TypeAlias = Literal["positive-region", "plain", "generalized"]
@@ -102,16 +106,16 @@ def stepwise_model(
     relation, names = scales.relation, scales.attributes
     columns, levels = [each[0] for each in scales.columns], [1] * len(names)
     if order is None:
-        doubt = [len(relation.doubtful(columns[:i] + columns[i + 1 :])) for i in range(len(names))]
-        turns = sorted(range(len(names)), key=doubt.__getitem__)
+        turns = np.argsort(list(relation.losses(columns)), kind="stable").tolist()
     elif len(order) == len(names) and set(order) == set(names):
-        turns = [names.index(name) for name in order]
+        turns = list(map({name: i for i, name in enumerate(names)}.__getitem__, order))
     else:
         raise ValueError(f"order must name each of {listing(names)} once, not {listing(order)}.")
-    for i in turns:
-        others = relation.granules.refine(columns[:i] + columns[i + 1 :]).impure()
+    # The subsets come lazily, so each sees the levels that the turns before it settled on.
+    rest = all_but_one(relation.granules, turns, lambda g, some: g.narrow(columns[i] for i in some))
+    for i, others in zip(progress(turns, "Coarsening"), rest, strict=True):
         for column in scales.columns[i][1:]:
-            if len(others.refine([column]).impure().rows) > len(relation.boundary):
+            if len(others.narrow([column]).rows) > len(relation.boundary):
                 break
             columns[i], levels[i] = column, levels[i] + 1
     return tuple(levels)

@@ -14,6 +14,7 @@ import pandas as pd
 
 from rsutils._checks import check_choice, check_count, listing
 from rsutils._display import preview
+from rsutils._progress import progress
 from rsutils.papers.multiscale.scales import (
     dyadic_scales,
     hierarchy_scales,
@@ -104,7 +105,9 @@ class MultiScaleTable:
         like = _check_complete(like or table)
         fitted = like.values[:, like.positions(_check_complete(table).attributes)]
         made: dict[Hashable, list[Any]] = {}
-        for i, (name, column) in enumerate(table.X.items()):
+        for i, (name, column) in enumerate(
+            progress(table.X.items(), "Scaling", len(table.attributes))
+        ):
             if table.is_categorical[i]:
                 made[name] = [column.array]
             elif scales == "std":

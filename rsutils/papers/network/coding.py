@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from rsutils._arrays import DECIMALS
 from rsutils._checks import check_frame, listing
+from rsutils._progress import progress
 from rsutils.tables.discretization import cut_points
 
 FEW = 5  # numbers with no more distinct values than this are not cut into thirds
@@ -95,7 +96,7 @@ def code_automatically(frame: pd.DataFrame, positive: ArrayLike | None = None) -
     check_frame(frame)
     flags = None if positive is None else _flags(positive, frame.index)
     coded = {}
-    for name, column in frame.items():
+    for name, column in progress(frame.items(), "Coding", frame.shape[1]):
         bands = Bands(column)
         found = bands.of(column)
         coded[name] = (bands.by_order() if flags is None else bands.by_target(found, flags))[found]

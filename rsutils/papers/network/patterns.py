@@ -79,7 +79,7 @@ class Matcher:
 
     def _covers(self, patterns: Patterns) -> Iterator[tuple[slice, Words]]:
         blocks = row_blocks(len(patterns), len(self._values), cells=1 << 21)
-        for block in progress(blocks, "Matching rules", len(blocks)):
+        for block in progress(blocks, "Matching rules"):
             bits = self._bits[0, patterns[block, 0]]
             for literals, values in zip(self._bits[1:], patterns[block].T[1:], strict=True):
                 bits &= literals[values]
@@ -95,7 +95,7 @@ class Matcher:
             blocks = row_blocks(len(patterns), self._bits[:, 0].size, cells=1 << 20)
             parts = [patterns[block] for block in blocks]
             reduce = partial(self._one_pass, goal=pack(target), may_rise=mode == "not_lower")
-        found = [reduce(part) for part in progress(parts, "Reducing rules", len(parts))]
+        found = [reduce(part) for part in progress(parts, "Reducing rules")]
         return distinct(np.vstack([patterns[:0], *found]))
 
     def _one_pass(self, patterns: Patterns, goal: Words, may_rise: bool) -> Patterns:

@@ -49,15 +49,19 @@ def similarity_network(
     indicators = np.hstack([values == value for value in (1, 0, -1)]).astype(np.float32)
     needed = int(round(threshold * len(context.attributes), DECIMALS)) + 1
     blocks, pieces, ends = row_blocks(size, size, cells=1 << 22), [], 0
-    for block in progress(blocks, "Joining nodes", len(blocks)):
+    for block in progress(blocks, "Joining nodes"):
         alike = indicators[block] @ indicators.T >= needed
         np.fill_diagonal(alike[:, block], False)
-        ends += int(np.count_nonzero(alike))
+        links = np.flatnonzero(alike)  # several times quicker than by row and column
+        ends += len(links)
         if ends > 2 * MAX_EDGES:
             raise ValueError(
                 f"At threshold {threshold} the network passes the limit of {MAX_EDGES:,} edges. "
                 "Raise the threshold, or take a sample of the rows."
             )
-        pieces.append(sparse.csr_array(alike, dtype=np.int8))
+        ones = np.ones(len(links), np.int8)
+        pieces.append(
+            sparse.csr_array((ones, np.divmod(links.astype(np.int32), size)), alike.shape)
+        )
     context.adjacency = sparse.vstack(pieces, format="csr")
     return context

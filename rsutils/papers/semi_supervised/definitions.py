@@ -1,14 +1,17 @@
 """The paper's definitions, from tolerance classes to reducts, by attribute name."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from rsutils._checks import check_choice
+from rsutils._progress import progress
 from rsutils.papers.semi_supervised.distance import Parts, split
 from rsutils.rough import measures as rough
+from rsutils.rough.search import all_but_one
 from rsutils.tables import Attributes, DecisionTable, check_named, check_table
 
 MAX_LISTED = 5_000  # objects whose tolerance classes are listed: the answer is quadratic
@@ -86,7 +89,7 @@ def measures(table: DecisionTable, attributes: Attributes, theta: float) -> pd.S
     indiscernible pairs     4.0000
     dtype: float64
     """
-    return pd.Series(_measure(_under(table, attributes, theta), ()))
+    return pd.Series(_measure(_under(table, attributes, theta)))
 
 
 def importance(table: DecisionTable, attributes: Attributes, kind: int, theta: float) -> float:
@@ -111,8 +114,10 @@ def importance(table: DecisionTable, attributes: Attributes, kind: int, theta: f
     """
     check_choice("kind", kind, IMPORTANCES)
     parts = split(table, theta)
-    subset = _measure(parts, table.positions(attributes))
-    return float(_importance(table, kind, subset, _measure(parts, range(len(table.attributes)))))
+    subset, everything = (
+        _measure(parts.refine(table.positions(names))) for names in (attributes, table.attributes)
+    )
+    return float(_importance(table, kind, subset, everything))
 
 
 def importance_curves(table: DecisionTable, theta: float) -> pd.DataFrame:
@@ -130,11 +135,12 @@ def importance_curves(table: DecisionTable, theta: float) -> pd.DataFrame:
     """
     parts = split(table, theta)
     sizes = pd.RangeIndex(1, len(table.attributes) + 1, name="attributes")
-    rows = [_measure(parts, range(size)) for size in sizes]
-    curves = {
-        f"imp{kind}": [float(_importance(table, kind, row, rows[-1])) for row in rows]
-        for kind in IMPORTANCES
-    }
+    rows = []
+    for size in progress(sizes, "Adding attributes"):
+        parts = parts.refine([size - 1])
+        rows.append(_measure(parts))
+    measured = pd.DataFrame(rows, sizes)
+    curves = {f"imp{kind}": _importance(table, kind, measured, rows[-1]) for kind in IMPORTANCES}
     return pd.DataFrame(curves, sizes)
 
 
@@ -148,7 +154,8 @@ def is_coordinate(table: DecisionTable, attributes: Attributes, theta: float) ->
     True
     """
     parts = split(table, theta)
-    return _kept(parts, table.positions(attributes)) == _kept(parts, range(len(table.attributes)))
+    goal = _kept(parts.refine(range(len(table.attributes))))
+    return _kept(parts.refine(table.positions(attributes))) == goal
 
 
 def is_reduct(table: DecisionTable, attributes: Attributes, theta: float) -> bool:
@@ -161,8 +168,11 @@ def is_reduct(table: DecisionTable, attributes: Attributes, theta: float) -> boo
     False
     """
     parts = split(table, theta)
-    subset, goal = set(table.positions(attributes)), _kept(parts, range(len(table.attributes)))
-    return _kept(parts, subset) == goal and all(_kept(parts, subset - {a}) != goal for a in subset)
+    subset, goal = table.positions(attributes), _kept(parts.refine(range(len(table.attributes))))
+    smaller = progress(
+        all_but_one(parts, subset, Parts.narrow), "Leaving out attributes", len(subset)
+    )
+    return _kept(parts.refine(subset)) == goal and goal not in map(_kept, smaller)
 
 
 def blend(table: DecisionTable, labelled: ArrayLike, unlabelled: ArrayLike) -> NDArray:
@@ -179,27 +189,30 @@ def ratio(smaller: ArrayLike, larger: ArrayLike) -> NDArray:
 
 def _under(table: DecisionTable, attributes: Attributes, theta: float) -> Parts:
     columns = check_table(table).positions(attributes)
-    return Parts(*(part.refine(range(len(columns))) for part in split(table, theta, columns)))
+    return split(table, theta, columns).refine(range(len(columns)))
 
 
-def _measure(parts: Parts, columns: Iterable[int]) -> dict[str, float]:
-    labelled, unlabelled = (part.refine(columns).counts() for part in parts)
+def _measure(parts: Parts) -> dict[str, float]:
+    labelled, unlabelled = (part.counts() for part in parts)
     values = {name: float(measure(labelled)) for name, measure in LABELLED_MEASURES.items()}
     return values | {"indiscernible pairs": float(rough.indiscernible_pairs(unlabelled))}
 
 
-def _kept(parts: Parts, columns: Iterable[int]) -> tuple[float, float]:
+def _kept(parts: Parts) -> tuple[float, float]:
     """Both sets only shrink or grow with the subset, so equal sizes mean equal sets."""
-    values = _measure(parts, columns)
+    values = _measure(parts)
     return values["dependency"], values["indiscernible pairs"]
 
 
 def _importance(
-    table: DecisionTable, kind: int, subset: dict[str, float], everything: dict[str, float]
+    table: DecisionTable, kind: int, subset: Any, everything: dict[str, float]
 ) -> NDArray:
+    """Take the measures of one subset as a dict, or of many as a DataFrame."""
     # Each measure is monotone, so the paper's ratio is always the smaller over the larger.
     labelled, unlabelled = (
-        ratio(*sorted([subset[name], everything[name]]))
+        ratio(
+            np.minimum(subset[name], everything[name]), np.maximum(subset[name], everything[name])
+        )
         for name in (IMPORTANCES[kind], "indiscernible pairs")
     )
     return blend(table, labelled, unlabelled)

@@ -20,6 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rsutils._checks import check_share
+from rsutils._progress import progress
 from rsutils.rough.measures import check_counts
 from rsutils.rough.neighbourhoods import Neighbourhoods
 from rsutils.rough.relations import Relation, within, within_radius
@@ -34,6 +35,15 @@ class Parts(NamedTuple):
 
     labelled: Neighbourhoods
     unlabelled: Neighbourhoods
+
+    def refine(self, attributes: Sequence[int]) -> "Parts":
+        """Return both parts with more attributes in the subset."""
+        return Parts(self.labelled.refine(attributes), self.unlabelled.refine(attributes))
+
+    def narrow(self, attributes: Sequence[int]) -> "Parts":
+        """Refine, and let go of the pure labelled objects and the lone unlabelled ones."""
+        labelled, unlabelled = self.refine(attributes)
+        return Parts(labelled.impure(), unlabelled.only(unlabelled.counts().sizes > 1))
 
 
 def split(table: DecisionTable, theta: float, columns: Sequence[int] | None = None) -> Parts:
@@ -50,10 +60,11 @@ def split(table: DecisionTable, theta: float, columns: Sequence[int] | None = No
     check_share("theta", theta)
     known = table.labels >= 0
     labelled, unlabelled = [], []
-    for column in range(table.values.shape[1]) if columns is None else columns:
+    names = table.attributes
+    for column in progress(range(len(names)) if columns is None else columns, "Sorting attributes"):
         values = table.values[:, column]
         if table.is_categorical[column]:
-            pair = _categorical(values, table.labels, theta, table.attributes[column])
+            pair = _categorical(values, table.labels, theta, names[column])
         else:
             pair = _numeric(values, known, theta)
         if (gaps := np.isnan(values)).any():

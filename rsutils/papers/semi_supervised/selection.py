@@ -69,7 +69,7 @@ def t3i(
     parts = split(table, theta)
 
     def uncertainty(columns: list[int] | range) -> tuple[NDArray, NDArray]:
-        labelled, unlabelled = (part.refine(columns).counts() for part in parts)
+        labelled, unlabelled = (part.counts() for part in parts.refine(columns))
         return conditional_tolerance_entropy(labelled), indiscernible_pairs(unlabelled)
 
     least_entropy, fewest_pairs = uncertainty(range(len(table.attributes)))
@@ -99,7 +99,13 @@ def t3i(
         )
 
     found = greedy_search(
-        table.attributes, parts, _add, score, rank=rank, done=done, prune=spare if prune else None
+        table.attributes,
+        parts,
+        lambda state, attribute: state.narrow([attribute]),
+        score,
+        rank=rank,
+        done=done,
+        prune=spare if prune else None,
     )
     kept = dependency(parts.labelled.refine(table.positions(found)).counts())
     blind = bool(consistent and len(table.classes) > 1 and (mode == "entropy" or fewest_pairs))
@@ -117,9 +123,3 @@ def _leaks(table: DecisionTable, found: Selection) -> Iterator[str]:
     categorical = [name for name in table.categorical if name in columns]
     if names := [n for n in categorical if len(np.unique(columns[n])) > max(10, len(values) / 2)]:
         yield f"Most rows have their own value of {listing(names)}. Drop it if an identifier."
-
-
-def _add(parts: Parts, attribute: int) -> Parts:
-    """Refine both parts, and let go of the objects that can no longer move their measure."""
-    labelled, unlabelled = (part.refine([attribute]) for part in parts)
-    return Parts(labelled.impure(), unlabelled.only(unlabelled.counts().sizes > 1))

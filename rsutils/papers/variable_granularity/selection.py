@@ -13,7 +13,7 @@ from rsutils.papers.variable_granularity.granulation import Granulation
 from rsutils.papers.variable_granularity.radius import Radius
 from rsutils.rough.measures import Counts, dependency, mutual_information
 from rsutils.rough.neighbourhoods import Neighbourhoods
-from rsutils.rough.search import TIE, Scores, first_best, greedy_search
+from rsutils.rough.search import TIE, Scores, all_but_one, first_best, greedy_search
 from rsutils.rough.selection import Selection
 from rsutils.tables import DecisionTable
 
@@ -91,8 +91,11 @@ def select(
 
     def spare(chosen: list[int]) -> Iterator[int]:
         peak = measure(start.refine(chosen).counts())[0]
-        for _ in progress(range(len(chosen) - 1), "Pruning"):
-            left = np.array([measure(rest.counts()) for rest in _all_but_one(start, chosen)])
+        while len(chosen) > 1:
+            others = progress(
+                all_but_one(start, chosen, Neighbourhoods.narrow), "Pruning", len(chosen)
+            )
+            left = np.array([measure(rest.counts()) for rest in others])
             best = first_best([left[:, 0]])
             if left[best, 0] < peak - min_gain - TIE:
                 return
@@ -103,7 +106,7 @@ def select(
     found = greedy_search(
         names,
         start,
-        add=lambda granules, attribute: granules.refine([attribute]).impure(),
+        add=lambda granules, attribute: granules.narrow([attribute]),
         score=score,
         min_gain=min_gain,
         prune=spare,
@@ -114,16 +117,6 @@ def select(
     return replace(
         found, steps=steps, dependency=steps[-1]["dependency"], notes=_notes(table, names)
     )
-
-
-def _all_but_one(granules: Neighbourhoods, attributes: list[int]) -> Iterator[Neighbourhoods]:
-    """Refine by all attributes but each in turn. Halving lets subsets share their pure rows."""
-    if len(attributes) == 1:
-        yield granules
-        return
-    first, second = attributes[: len(attributes) // 2], attributes[len(attributes) // 2 :]
-    yield from _all_but_one(granules.refine(second).impure(), first)
-    yield from _all_but_one(granules.refine(first).impure(), second)
 
 
 def _notes(table: DecisionTable, passed: list) -> tuple[str, ...]:
