@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +15,9 @@ from rsutils.rough.measures import Counts, check_counts
 
 BATCH_KEYS = 1 << 16
 SPARSE = 4  # with more possible keys than this for each object, sorting beats counting
+MANY_ROWS = 1 << 14  # from here on, a pass over the rows costs more than a call to NumPy
+
+Tallies = Iterator[NDArray[np.intp]]  # batches of shape (candidates, classes, blocks)
 
 
 @dataclass(frozen=True)
@@ -106,31 +109,53 @@ class Partition:
         self, candidates: Sequence[int], measure: Callable[[Counts], NDArray]
     ) -> NDArray[np.float64]:
         """Measure the subset with each of the candidates added to it in turn."""
-        classes, n, found = len(self.class_sizes), len(self.rows), []
+        classes, n = len(self.class_sizes), len(self.rows)
         width = max(self.widths[a] for a in candidates)
-        size = self.size * width
-        sparse = size * classes > SPARSE * n + 1024
-        if sparse:
-            start = self.blocks * (width * classes) + self.labels
+        cells = classes * self.size
+        if cells * width > SPARSE * n + 1024:
+            tallies = self._sorted_tallies(candidates, width)
+        elif n >= MANY_ROWS and cells * width**2 <= n:
+            tallies = self._joint_tallies(candidates, width, 3 if cells * width**3 <= n else 2)
         else:
-            start = self.blocks * width + self.labels * size
-        for batch in progress(row_blocks(len(candidates), n, BATCH_KEYS), "Scoring"):
-            values = self._values(list(candidates[batch]))
-            if sparse:
-                members = self._sorted_tally(start + values * np.intp(classes))
-            else:
-                members = _bincount(start + values, classes * size).reshape(-1, classes, size)
-            found.append(measure(Counts(members, members, self.class_sizes)))
-        return np.concatenate(found, axis=-1)
+            tallies = self._dense_tallies(candidates, width)
+        counts = (Counts(members, members, self.class_sizes) for members in tallies)
+        return np.concatenate(list(map(measure, progress(counts, "Scoring"))), axis=-1)
 
-    def _sorted_tally(self, keys: NDArray[np.intp]) -> NDArray[np.intp]:
-        """Count classes in only the blocks that occur, given keys of block and class."""
-        keys.sort(axis=1)
-        blocks = keys // len(self.class_sizes)
-        numbers = np.zeros(keys.shape, np.intp)
-        np.cumsum(blocks[:, 1:] != blocks[:, :-1], axis=1, out=numbers[:, 1:])
-        labels = keys - blocks * len(self.class_sizes)
-        return self._tally(numbers, labels, int(numbers[:, -1].max()) + 1)
+    def _dense_tallies(self, candidates: Sequence[int], width: int) -> Tallies:
+        """Count the classes in every block that a candidate could make."""
+        classes, size = len(self.class_sizes), self.size * width
+        start = self.blocks * width + self.labels * size
+        for batch in row_blocks(len(candidates), len(self.rows), BATCH_KEYS):
+            keys = start + self._values(list(candidates[batch]))
+            yield _bincount(keys, classes * size).reshape(-1, classes, size)
+
+    def _joint_tallies(self, candidates: Sequence[int], width: int, together: int) -> Tallies:
+        """Count by several candidates in one pass, and read each one's counts off the margins."""
+        classes, start = len(self.class_sizes), self.labels * self.size + self.blocks
+        cells, small = classes * self.size, np.min_scalar_type(width**together)
+        for batch in row_blocks(len(candidates), 1, together):
+            group, joint = candidates[batch], np.zeros(len(self.rows), small)
+            for attribute in group:
+                joint = joint * width + self._values(attribute)
+            table = np.bincount(
+                joint * np.intp(cells) + start, minlength=cells * width ** len(group)
+            )
+            margins = [
+                table.reshape(width**i, width, -1, cells).sum((0, 2)).T for i in range(len(group))
+            ]
+            yield np.reshape(margins, (len(group), classes, -1))
+
+    def _sorted_tallies(self, candidates: Sequence[int], width: int) -> Tallies:
+        """Count only the blocks that occur, which sorting the keys of block and class reveals."""
+        classes = len(self.class_sizes)
+        start = self.blocks * (width * classes) + self.labels
+        for batch in row_blocks(len(candidates), len(self.rows), BATCH_KEYS):
+            keys = start + self._values(list(candidates[batch])) * np.intp(classes)
+            keys.sort(axis=1)
+            blocks = keys // classes
+            numbers = np.zeros(keys.shape, np.intp)
+            np.cumsum(blocks[:, 1:] != blocks[:, :-1], axis=1, out=numbers[:, 1:])
+            yield self._tally(numbers, keys - blocks * classes, int(numbers[:, -1].max()) + 1)
 
     def _tally(self, blocks: NDArray[np.intp], labels: NDArray[np.intp], size: int) -> NDArray:
         classes = len(self.class_sizes)

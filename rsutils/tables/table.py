@@ -100,10 +100,11 @@ class DecisionTable:
     @cached_property
     def codes(self) -> NDArray:
         """A row for each attribute: its distinct values numbered from 1, and 0 for a gap."""
-        codes = np.nan_to_num(self.values.T, nan=-1)
+        codes = np.fmax(self.values.T, -1)
         for column in np.flatnonzero(~self.is_categorical):
             codes[column] = pd.factorize(self.values[:, column])[0]
-        return (codes + 1).astype(np.min_scalar_type(int(codes.max()) + 1))
+        codes += 1
+        return codes.astype(np.min_scalar_type(int(codes.max())))
 
     @property
     def X(self) -> pd.DataFrame:

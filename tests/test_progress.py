@@ -1,0 +1,43 @@
+from threading import Event
+
+import pytest
+
+from rsutils import _progress
+from rsutils._progress import progress, waiting
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr(_progress, "PATIENCE", -1)
+    monkeypatch.delenv("RSUTILS_QUIET")
+
+
+def test_a_slow_loop_shows_a_bar_and_loses_no_item(impatient, capsys):
+    assert list(progress("abc", "Letters")) == ["a", "b", "c"]
+    shown = capsys.readouterr().err
+    assert "Letters" in shown and "1/3" in shown
+
+
+def test_a_quick_or_quiet_job_shows_nothing(monkeypatch, capsys):
+    monkeypatch.setattr(_progress, "PATIENCE", -1)
+    list(progress("abc", "Letters"))
+    monkeypatch.setattr(_progress, "PATIENCE", 1000)
+    monkeypatch.delenv("RSUTILS_QUIET")
+    with waiting("Letters"):
+        list(progress("abc", "Letters"))
+    assert capsys.readouterr().err == ""
+
+
+def test_a_slow_call_shows_a_clock_and_passes_on_its_error(impatient, monkeypatch, capsys):
+    shown, make_bar = Event(), _progress._bar
+
+    def announced(*arguments, **options):
+        bar = make_bar(*arguments, **options)
+        shown.set()
+        return bar
+
+    monkeypatch.setattr(_progress, "_bar", announced)
+    with pytest.raises(KeyError), waiting("Reading"):
+        shown.wait(60)
+        raise KeyError
+    assert "Reading [00:00]" in capsys.readouterr().err
