@@ -25,7 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if options.out is None and not IS_CHECKOUT:
             raise ValueError("Say where the notebooks and figures should go: --out DIR.")
         home = options.out or ROOT
-        notebooks = _lay_out(options.names, home / "notebooks")
+        notebooks = _lay_out(options.names, home)
     except (ValueError, OSError) as error:
         print(f"rsutils: {error}", file=sys.stderr)
         return 2
@@ -57,23 +57,25 @@ def _parser() -> argparse.ArgumentParser:
         "--out",
         type=Path,
         metavar="DIR",
-        help="work in DIR, first copying there the notebooks that it lacks (default: the checkout)",
+        help="work in DIR, first copying there the notebooks and pages that it lacks "
+        "(default: the checkout)",
     )
     return parser
 
 
-def _lay_out(names: Sequence[str], folder: Path) -> list[Path]:
-    """Return the notebooks that the names mean, once the folder has every notebook."""
-    originals = sorted((ROOT / "notebooks").glob("*.ipynb"))
+def _lay_out(names: Sequence[str], home: Path) -> list[Path]:
+    """Return the notebooks that the names mean, once `home` has every notebook."""
+    folder, originals = home / "notebooks", sorted((ROOT / "notebooks").glob("*.ipynb"))
     stems = sorted({path.stem for path in [*originals, *folder.glob("*.ipynb")]})
     short = {part: stem for stem in stems for part in stem.split("_", 1)}
     wanted = [short.get(Path(name).stem, Path(name).stem) for name in names] or stems
     for stem in wanted:
         check_choice("notebook", stem, stems)
-    folder.mkdir(parents=True, exist_ok=True)
-    for original in originals:
-        if not (folder / original.name).exists():
-            shutil.copyfile(original, folder / original.name)
+    # The notebooks link to the pages.
+    for original in [*originals, *(ROOT / "docs").glob("*.md"), ROOT / "data" / "README.md"]:
+        if not (copy := home / original.relative_to(ROOT)).exists():
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(original, copy)
     return [folder / f"{stem}.ipynb" for stem in dict.fromkeys(wanted)]
 
 

@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 
@@ -48,6 +49,17 @@ def test_a_run_refreshes_outputs_and_exhibits_and_keeps_the_users_files(tmp_path
     assert mine.read_text(encoding="utf-8") == "mine"
     assert "quick" in nbformat.read(path, 4).cells[0].outputs[-1].data["text/plain"]
     assert capsys.readouterr().out.splitlines()[1].split() == ["99_toy", *"1000000"]
+
+
+def test_the_copies_have_the_pages_that_they_link_to_and_keep_the_users_own(tmp_path):
+    (mine := tmp_path / "data" / "README.md").parent.mkdir()
+    mine.write_text("mine", encoding="utf-8")
+    folder = toy(tmp_path, "1").parent
+    assert run(tmp_path) == 0
+    texts = [path.read_text(encoding="utf-8") for path in folder.glob("0*.ipynb")]
+    links = set(re.findall(r"\]\(([\w./]+\.(?:md|ipynb))", " ".join(texts)))
+    assert "../docs/api.md" in links and all((folder / link).exists() for link in links)
+    assert mine.read_text(encoding="utf-8") == "mine"
 
 
 def test_a_failed_run_changes_nothing(tmp_path, capsys):
