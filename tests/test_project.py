@@ -11,8 +11,18 @@ import tomllib
 import pandas as pd
 import pytest
 
+import rsutils
+from rsutils import baselines
 from rsutils._paths import PACKAGE, ROOT
+from rsutils.papers import (
+    cost_sensitive,
+    multiscale,
+    network,
+    semi_supervised,
+    variable_granularity,
+)
 from rsutils.study.ledger import VERDICTS, scoreboard
+from tests.benchmarks import doors
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MAY_IMPORT = {
@@ -99,6 +109,24 @@ def test_imports_run_one_way(layer):
         if layer == "papers":
             paper = path.relative_to(PACKAGE / layer).with_suffix("").parts[0]
             assert {name[1] for name in ours if name[0] == layer} <= {paper}, path
+
+
+def test_the_benchmark_times_every_public_name():
+    # These do not grow with a table: they hold a result, or take a name or a few scores.
+    exempt = {"Selection", "Formula", "Rule", "WeakConcept", "Instruments", "PERSPECTIVES"}
+    exempt |= {"list_datasets", "load_dataset", "load_example", "compare", "exceeding_factors"}
+    timed = {door.partition(",")[0] for door in doors.DOORS}
+    for module in (
+        rsutils,
+        baselines,
+        cost_sensitive,
+        multiscale,
+        network,
+        semi_supervised,
+        variable_granularity,
+    ):
+        prefix = "" if module is rsutils else module.__name__.rpartition(".")[2] + "."
+        assert {prefix + name for name in set(module.__all__) - exempt} <= timed
 
 
 def test_importing_the_package_loads_no_heavy_library():

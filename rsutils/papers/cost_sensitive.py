@@ -27,6 +27,16 @@ from rsutils.rough.search import Scores, Step, greedy_search, one_pass
 from rsutils.rough.selection import Selection
 from rsutils.tables import DecisionTable, check_table
 
+__all__ = [
+    "Instruments",
+    "add_tests",
+    "competition",
+    "error_ranges",
+    "exceeding_factors",
+    "normalise",
+    "weighted_reduct",
+]
+
 DELTAS = (2, 3, 4, 5, 6, 7, 8, 9)
 EXPONENTS = (-0.25, -0.5, -0.75, -1, -1.25, -1.5, -1.75, -2)
 
