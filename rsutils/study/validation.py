@@ -72,6 +72,14 @@ class CrossValidation:
         self._shuffled = rng.permutation(self._known)
         self._predictions: dict[tuple[int, tuple[int, ...]], NDArray[np.float64]] = {}
 
+    @property
+    def splits(self) -> list[tuple[NDArray[np.intp], NDArray[np.intp]]]:
+        """Each fold's training and test rows, by position, as scikit-learn's ``cv=`` takes them.
+
+        The training rows are all the others, unlabelled ones included.
+        """
+        return [(np.delete(np.arange(len(self.table)), test), test) for test in self.tests]
+
     def accuracy(self, methods: Mapping[Hashable, Method], name: str = "method") -> pd.DataFrame:
         """Return the mean subset size and the accuracy of each method with each classifier.
 
@@ -99,9 +107,9 @@ class CrossValidation:
         pooled = {key: np.zeros(shape) for key in methods}
         sizes = dict.fromkeys(methods, 0)
         selects = any(map(callable, methods.values()))
-        for fold, test in enumerate(progress(self.tests, "Folds")):
+        for fold, (others, test) in enumerate(progress(self.splits, "Folds")):
             train = self._shuffled[~np.isin(self._shuffled, test)]
-            seen = self.table.take(np.delete(np.arange(len(self.table)), test)) if selects else None
+            seen = self.table.take(others) if selects else None
             features: dict[int, NDArray] = {}
             for key, method in methods.items():
                 chosen = method(seen) if seen and callable(method) else method

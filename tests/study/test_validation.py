@@ -47,3 +47,10 @@ def test_rare_classes_gaps_and_empty_subsets():
     assert found["size"].tolist() == [0, 1, 2]
     assert found["accuracy"][0] == found["accuracy"][1] <= 0.5
     assert CrossValidation(cv.table).accuracy({"a": ["a"]})["accuracy"][0] == 0.95
+
+
+def test_splits_test_each_labelled_row_once_and_train_on_all_the_others():
+    table = rs.load_dataset("iris").hide_labels(0.2)
+    splits = CrossValidation(table).splits
+    assert sorted(row for _, test in splits for row in test) == table.labelled.tolist()
+    assert all(sorted([*train, *test]) == table.objects.tolist() for train, test in splits)
