@@ -97,6 +97,22 @@ def check_distinct(what: str, names: pd.Index) -> None:
         raise ValueError(f"Duplicate {what} {listing(repeated)}. Rename or drop the copies.")
 
 
+def check_index(objects: pd.Index) -> None:
+    """Raise a ValueError unless each index label says which object is meant.
+
+    Examples
+    --------
+    >>> check_index(pd.Index(["Ann", "Ann"]))
+    Traceback (most recent call last):
+    ValueError: Objects share an index label, 'Ann'. Use frame.reset_index(drop=True).
+    """
+    if objects.has_duplicates:
+        shared = listing(objects[objects.duplicated()].unique())
+        raise ValueError(
+            f"Objects share an index label, {shared}. Use frame.reset_index(drop=True)."
+        )
+
+
 def check_frame(frame: pd.DataFrame) -> None:
     """Raise unless `frame` is a DataFrame with rows, and with columns of distinct names.
 

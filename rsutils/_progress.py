@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Iterable, Iterator, Sized
 from contextlib import contextmanager
+from itertools import chain
 from multiprocessing import parent_process
 from threading import Event, Thread
 from typing import Any, TypeVar
@@ -24,11 +25,18 @@ def progress(items: Iterable[Item], description: str, total: int | None = None) 
     ['a', 'b']
     """
     rest, started = iter(items), time.monotonic()
-    for done, item in enumerate(rest, 1):
-        yield item
-        if time.monotonic() - started > PATIENCE:
-            total = len(items) if isinstance(items, Sized) else total
-            yield from _bar(description, iterable=rest, total=total, initial=done)
+    for done, item in enumerate(rest):
+        if time.monotonic() - started <= PATIENCE:
+            yield item
+            continue
+        total = len(items) if isinstance(items, Sized) else total
+        with _bar(description, total=total, initial=done) as bar:
+            try:
+                for later in chain([item], rest):
+                    yield later
+                    bar.update()
+            finally:
+                bar.total = None  # or a notebook would show a loop that was left early as a failure
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 from threading import Event
 
 import pytest
+from tqdm.notebook import tqdm as notebook_bar
 
 from rsutils import _progress
 from rsutils._progress import progress, waiting
@@ -15,7 +16,19 @@ def impatient(monkeypatch):
 def test_a_slow_loop_shows_a_bar_and_loses_no_item(impatient, capsys):
     assert list(progress("abc", "Letters")) == ["a", "b", "c"]
     shown = capsys.readouterr().err
-    assert "Letters" in shown and "1/3" in shown
+    assert "Letters" in shown and "0/3" in shown
+
+
+def test_a_loop_left_early_leaves_no_red_bar_in_a_notebook(impatient, monkeypatch):
+    bars = []
+
+    def in_a_notebook(description, **options):
+        bars.append(notebook_bar(desc=description, leave=False, display=False, **options))
+        return bars[-1]
+
+    monkeypatch.setattr(_progress, "_bar", in_a_notebook)
+    assert "b" in progress("abc", "Letters")
+    assert bars[0].n == 1 and bars[0].container.children[1].bar_style != "danger"
 
 
 def test_a_quick_or_quiet_job_shows_nothing(monkeypatch, capsys):

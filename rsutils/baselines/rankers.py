@@ -6,7 +6,7 @@ from rsutils._arrays import best_first
 from rsutils._checks import check_count
 from rsutils._progress import progress, waiting
 from rsutils.baselines.numeric import scaled_numbers
-from rsutils.baselines.redundancy import mutual_information
+from rsutils.baselines.redundancy import shared_information
 from rsutils.rough.relations import within
 from rsutils.rough.scatter import share_between_classes
 from rsutils.rough.search import Scores, greedy_search
@@ -81,7 +81,7 @@ def mrmr(table: DecisionTable, size: int) -> Selection:
 
     def shared_with(codes: np.ndarray) -> Values:
         return np.array(
-            [mutual_information(column, codes) for column in progress(levels, "Scoring")]
+            [shared_information(column, codes) for column in progress(levels, "Scoring")]
         )
 
     relevance = shared_with(labels)

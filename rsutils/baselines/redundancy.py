@@ -22,7 +22,8 @@ def rnr_like(table: DecisionTable) -> Selection:
 
     A stand-in, of our own design, for RnR-SSFSM. Relevance is the share of an attribute's scatter
     that lies between the classes. An attribute is redundant if its symmetric uncertainty with a
-    kept one is at least that with the decision; numbers are cut at their quintiles for this.
+    kept one is at least that with the decision; for this, numbers are cut into five
+    intervals as `DecisionTable.discretize` cuts them.
 
     Examples
     --------
@@ -57,15 +58,15 @@ def symmetric_uncertainty(first: Codes, second: Codes) -> float:
     1.0
     """
     apart = _entropy(first) + _entropy(second)
-    return 2 * mutual_information(first, second) / apart if apart else 0.0
+    return 2 * shared_information(first, second) / apart if apart else 0.0
 
 
-def mutual_information(first: Codes, second: Codes) -> float:
+def shared_information(first: Codes, second: Codes) -> float:
     """Return Shannon's mutual information of two coded columns, in bits.
 
     Examples
     --------
-    >>> mutual_information(np.array([0, 0, 1, 1]), np.array([0, 1, 0, 1]))
+    >>> shared_information(np.array([0, 0, 1, 1]), np.array([0, 1, 0, 1]))
     0.0
     """
     return _entropy(first) + _entropy(second) - _entropy(first * (second.max() + 1) + second)

@@ -23,8 +23,9 @@ class MultiScaleNeighbours(ClassifierMixin, BaseEstimator):
     attribute, and fuzzy neighbourhoods.
 
     In column order, each column takes the coarsest of 8, 4 and 2 bins that keeps the size of the
-    positive region. Bins are spread over [0, 1], and the similarity of two rows is 1 less their
-    mean difference. Neighbours vote with their similarity, and a tie goes to the first class.
+    positive region. The bins are those of `DecisionTable.discretize`, spread over [0, 1], and the
+    similarity of two rows is 1 less their mean difference. Neighbours vote with their similarity,
+    and a tie goes to the first class.
 
     Parameters
     ----------

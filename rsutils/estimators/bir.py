@@ -23,6 +23,7 @@ from rsutils._progress import progress
 from rsutils.estimators.inputs import as_frame
 from rsutils.papers.network.coding import Bands
 from rsutils.papers.network.patterns import ANY, Matcher, Patterns, forward_patterns
+from rsutils.tables import as_list
 
 
 @dataclass(frozen=True)
@@ -108,8 +109,7 @@ class BiRClassifier(ClassifierMixin, BaseEstimator):
         check_classification_targets(labels)
         self.classes_, labels = np.unique(labels, return_inverse=True)
         self._subject = f"{y.name} is " if isinstance(y, pd.Series) and y.name else ""
-        coded = [self.categorical] if isinstance(self.categorical, str) else self.categorical
-        coded = [] if coded is None else list(coded)
+        coded = as_list(self.categorical)
         for name in coded:
             check_choice("categorical column", name, frame.columns.tolist())
         columns = progress(frame.items(), "Coding", frame.shape[1])

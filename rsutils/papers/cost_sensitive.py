@@ -18,7 +18,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from rsutils._arrays import unit_scaled
-from rsutils._checks import check_amount, check_count, listing
+from rsutils._checks import check_amount, listing
 from rsutils.rough.indiscernibility import Indiscernibility, as_dict, remembered
 from rsutils.rough.measures import inconsistent_pairs
 from rsutils.rough.neighbourhoods import Neighbourhoods
@@ -126,9 +126,8 @@ def add_tests(
     >>> add_tests(normalise(load_dataset("iris")), seed=0).errors.round(4).head(3).to_dict()
     {'SL': 0.0043, 'SL-1': 0.0086, 'SL-2': 0.0129}
     """
-    check_count("most", most, least=0)
     rng, errors = np.random.default_rng(seed), error_ranges(neds, precision)
-    grades = (1 + rng.integers(0, most + 1, len(errors))).tolist()
+    grades = (1 + rng.integers(0, int(check_amount("most", most)) + 1, len(errors))).tolist()
     names, columns, ranges = [], [], []
     for (name, error), values, count in zip(errors.items(), neds.values.T, grades, strict=True):
         for extra in range(count):

@@ -6,7 +6,8 @@ on either. The shortest clauses take the highest bits.
 
 import time
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import accumulate
 from operator import or_
 
@@ -17,6 +18,7 @@ from rsutils.rough.clauses import Clauses, Matrix
 
 LOOK_AHEAD = 4  # unmet clauses compared when choosing where to branch
 HEARTBEAT = 2_000  # nodes between looks at the clock
+MAX_PREFIXES = 1_000
 
 
 class Hypergraph:
@@ -62,12 +64,17 @@ class Hypergraph:
         takes at most one of a chain, and the last that will do.
         """
         misses, attributes = self.misses, (1 << len(self.misses)) - 1
-        claims, others = [self.everything ^ m for m in misses], [attributes] * len(misses)
+        claims = [self.everything ^ m for m in misses]
+        chain_of: dict[int, Sequence[int]] = {}
         for chain in chains:
             for finer, coarser in zip(chain, chain[1:], strict=False):
                 claims[finer] &= misses[coarser]
-            for attribute in chain:
-                others[attribute] ^= sum(1 << member for member in chain)
+            chain_of |= dict.fromkeys(chain, chain)
+
+        @cache  # listing them all would take memory quadratic in the attributes
+        def others(attribute: int) -> int:
+            return attributes ^ _bit_set(chain_of.get(attribute, ()))
+
         if not self.everything:
             yield []
         stack: list[tuple[int, int, list[int], list[int]]] = [(self.everything, attributes, [], [])]
@@ -86,7 +93,7 @@ class Hypergraph:
                     if own := unmet & claims[attribute]:
                         if rest := unmet & miss:
                             still.append(own)
-                            entry = (rest, allowed & others[attribute], still, [*chosen, attribute])
+                            entry = (rest, allowed & others(attribute), still, [*chosen, attribute])
                             stack.append(entry)
                         else:
                             yield sorted([*chosen, attribute])
@@ -96,8 +103,11 @@ class Hypergraph:
     def cheaper_sets(self, costs: Sequence[float], bound: float) -> Iterator[list[int] | None]:
         """Yield ever cheaper sets below a bound, by branch and bound, and None now and then."""
         order = sorted(range(len(costs)), key=costs.__getitem__)
-        prices = [costs[attribute] for attribute in order]
-        affordable = [0, *accumulate((1 << attribute for attribute in order), or_)]
+        # The cheapest 0, 1, 2, ... attributes; on a very wide table, in strides to save memory.
+        stride = 1 + len(order) // MAX_PREFIXES
+        strides = (_bit_set(order[i : i + stride]) for i in range(0, len(order), stride))
+        affordable = [0, *accumulate(strides, or_)]
+        prices = [costs[attribute] for attribute in order[::stride]]
         stack: list[tuple[int, int, float, list[int]]] = [(self.everything, affordable[-1], 0, [])]
         nodes = 0
         while stack:
@@ -230,6 +240,13 @@ class CheapestSearch:
 
 def _price(subset: list[int], costs: Sequence[float]) -> float:
     return sum(costs[attribute] for attribute in subset)
+
+
+def _bit_set(members: Iterable[int]) -> int:
+    bits = 0
+    for member in members:
+        bits |= 1 << member
+    return bits
 
 
 def _integers(flags: Matrix) -> list[int]:

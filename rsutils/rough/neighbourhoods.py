@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rsutils._arrays import row_blocks
-from rsutils._checks import check_objects
+from rsutils._checks import check_index, check_objects
 from rsutils._progress import progress
 from rsutils.rough.bits import Tile, Words, make_tiles
 from rsutils.rough.measures import Counts, check_counts
@@ -120,6 +120,7 @@ class Neighbourhoods:
     def listed(self, names: pd.Index, most: int) -> dict[Hashable, list[Hashable]]:
         """Return the neighbours of each of `rows` by name, if there are at most `most` objects."""
         check_objects(len(names), most)
+        check_index(names)
         rows = zip(names[self.rows], self.matrix(), strict=True)
         return {name: names[related].tolist() for name, related in rows}
 

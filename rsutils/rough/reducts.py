@@ -14,6 +14,7 @@ from typing import Literal, TypeAlias
 import pandas as pd
 
 from rsutils._checks import check_amount, check_choice, check_share, listing
+from rsutils._progress import progress
 from rsutils.rough import measures
 from rsutils.rough.clauses import Clauses
 from rsutils.rough.hitting_sets import CheapestSearch, minimal_sets
@@ -153,7 +154,8 @@ def all_reducts(
     """
     relation = _reducible(table, radius, missing)
     name = relation.names.__getitem__
-    return (tuple(map(name, found)) for found in minimal_sets(Clauses(relation)))
+    subsets = progress(minimal_sets(Clauses(relation)), "Reducts")
+    return (tuple(map(name, found)) for found in subsets)
 
 
 def cheapest_reduct(

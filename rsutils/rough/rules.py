@@ -47,7 +47,7 @@ class Condition:
             return column.isna().to_numpy()
         numeric, interval = column.dtype.kind in "iuf", bounds(self.value)
         if numeric and (interval or self.radius):
-            values = as_numbers(column.to_frame())[:, 0]
+            values = as_numbers(column)
             if interval:
                 return (interval[0] <= values) & (values < interval[1])
             return within(values - self.value, self.radius)

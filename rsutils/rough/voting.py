@@ -70,7 +70,8 @@ def select_attributes(table: DecisionTable, not_identifiers: Attributes = ()) ->
     if len(rows) > MAX_ROWS:
         notes.append(f"A random {MAX_ROWS:,} of the {len(rows):,} labelled rows were used.")
         rows = np.random.default_rng(0).permutation(rows)[:MAX_ROWS]
-    named = np.array(list(map(is_identifier, table.values.T, table.is_categorical)))
+    columns = progress(table.values.T, "Looking for identifiers")
+    named = np.array(list(map(is_identifier, columns, table.is_categorical)))
     named[table.positions(() if not_identifiers is None else not_identifiers)] = False
     if named.all():
         raise ValueError(
@@ -127,7 +128,10 @@ class _Search:
     def __init__(
         self, table: DecisionTable, rows: NDArray[np.intp], columns: NDArray[np.intp]
     ) -> None:
-        relations = [_relation(table.values[:, c], table.is_categorical[c], rows) for c in columns]
+        relations = [
+            _relation(table.values[:, c], table.is_categorical[c], rows)
+            for c in progress(columns, "Ranking")
+        ]
         self.start = Neighbourhoods(relations, table.labels[rows])
         self.names, counts = table.X.columns[columns].tolist(), self.start.counts()
         self.entropy = float(conditional_entropy(counts)) or 1

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.ensemble import HistGradientBoostingClassifier
-from sklearn.utils.validation import validate_data
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from rsutils._arrays import nearest, row_blocks
 from rsutils._checks import check_count
@@ -43,6 +43,7 @@ class NearestNeighbours(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: NDArray) -> NDArray[np.float64]:
         """Return each class's share of the vote."""
+        check_is_fitted(self)
         X = validate_data(self, X, dtype=float, order="C", reset=False)
         blocks = progress(row_blocks(len(X), len(self.rows_), cells=1 << 20), "Finding neighbours")
         voters = np.vstack(
@@ -52,7 +53,8 @@ class NearestNeighbours(ClassifierMixin, BaseEstimator):
 
     def predict(self, X: NDArray) -> NDArray:
         """Return the class with the most votes."""
-        return self.classes_[self.predict_proba(X).argmax(axis=1)]
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
 
 
 def boosted_trees(trees: int = 20) -> HistGradientBoostingClassifier:

@@ -8,6 +8,7 @@ from typing import Literal
 
 import pandas as pd
 
+from rsutils._arrays import DECIMALS
 from rsutils.study.ledger import Ledger
 
 
@@ -127,7 +128,7 @@ class Exhibits:
         marked = cells.map(escape).rename(index=_escaped, columns=_escaped)
         marked.index.names = [name and _escaped(name) for name in marked.index.names]
         if best:
-            rounded = frame.round(10)
+            rounded = frame.round(DECIMALS)
             wins = rounded.eq(rounded.agg(best, axis=1), axis=0).to_numpy()
             marked = marked.mask(wins, "<b>" + marked + "</b>")
         html = (

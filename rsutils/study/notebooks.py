@@ -68,7 +68,7 @@ def reproduce(path: Path, figures: Path, protocol: str = "quick") -> Path:
         _replace_exhibits(list(Path(scratch).glob("*/*")), folder)
     if protocol == "paper":
         _write(notebook, folder / path.name)
-        shutil.rmtree(checkpoints)
+        shutil.rmtree(checkpoints, ignore_errors=True)
     else:
         _write(notebook, path)
     return folder

@@ -190,7 +190,7 @@ class Comparison:
         return f"{self._summary()}\n{self.ranks.round(2).to_string()}"
 
     def _repr_html_(self) -> str:
-        return preview(self._summary(), self.ranks.round(2).to_frame().T)
+        return preview(self._summary(), self.ranks.round(2).to_frame().T, columns=None)
 
 
 def _check_scores(scores: pd.DataFrame) -> None:

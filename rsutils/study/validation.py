@@ -78,7 +78,10 @@ class CrossValidation:
 
         The training rows are all the others, unlabelled ones included.
         """
-        return [(np.delete(np.arange(len(self.table)), test), test) for test in self.tests]
+        return [(self._others(test), test) for test in self.tests]
+
+    def _others(self, test: NDArray[np.intp]) -> NDArray[np.intp]:
+        return np.delete(np.arange(len(self.table)), test)
 
     def accuracy(self, methods: Mapping[Hashable, Method], name: str = "method") -> pd.DataFrame:
         """Return the mean subset size and the accuracy of each method with each classifier.
@@ -107,9 +110,9 @@ class CrossValidation:
         pooled = {key: np.zeros(shape) for key in methods}
         sizes = dict.fromkeys(methods, 0)
         selects = any(map(callable, methods.values()))
-        for fold, (others, test) in enumerate(progress(self.splits, "Folds")):
+        for fold, test in enumerate(progress(self.tests, "Folds")):
             train = self._shuffled[~np.isin(self._shuffled, test)]
-            seen = self.table.take(others) if selects else None
+            seen = self.table.take(self._others(test)) if selects else None
             features: dict[int, NDArray] = {}
             for key, method in methods.items():
                 chosen = method(seen) if seen and callable(method) else method

@@ -57,8 +57,8 @@ def as_codes(column: pd.Series) -> NDArray[np.float64]:
     return np.where(codes < 0, np.nan, codes)
 
 
-def as_numbers(columns: pd.DataFrame) -> NDArray[np.float64]:
-    """Return numeric columns in double precision, with NaN for a gap.
+def as_numbers(columns: pd.DataFrame | pd.Series) -> NDArray[np.float64]:
+    """Return one or more numeric columns in double precision, with NaN for a gap.
 
     Examples
     --------
@@ -66,12 +66,16 @@ def as_numbers(columns: pd.DataFrame) -> NDArray[np.float64]:
     [[0.1]]
     """
     values = columns.fillna(np.nan).to_numpy(float, copy=True, na_value=np.nan)
-    single = [dtype.kind == "f" and dtype.itemsize < 8 for dtype in columns.dtypes]
-    # Widened as they are, 0.1 and 0.2 in single precision would not be within 0.1.
-    values[:, single] = values[:, single].astype(np.float32).astype(str).astype(float)
-    for row, column in np.argwhere(np.isinf(values))[:1]:
+    cells, dtypes = (
+        (values, columns.dtypes) if values.ndim == 2 else (values[:, None], [columns.dtype])
+    )
+    if any(single := [dtype.kind == "f" and dtype.itemsize < 8 for dtype in dtypes]):
+        # Widened as they are, 0.1 and 0.2 in single precision would not be within 0.1.
+        cells[:, single] = cells[:, single].astype(np.float32).astype(str).astype(float)
+    for row, column in np.argwhere(np.isinf(cells))[:1]:
+        name = pd.DataFrame(columns).columns[[column]]
         raise ValueError(
-            f"Column {listing([columns.columns[column]])} has an infinite value in row "
+            f"Column {listing(name)} has an infinite value in row "
             f"{listing([columns.index[row]])}. Replace it by a number, or by NaN if unknown."
         )
     return values

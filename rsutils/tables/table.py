@@ -10,7 +10,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from rsutils._checks import check_choice, check_count, check_frame, check_share, listing
+from rsutils._checks import (
+    check_choice,
+    check_count,
+    check_frame,
+    check_index,
+    check_share,
+    listing,
+)
 from rsutils._display import preview
 from rsutils._progress import progress
 from rsutils.tables.columns import as_codes, as_numbers, check_not_measured, holds_categories
@@ -327,12 +334,7 @@ def check_named(table: DecisionTable) -> DecisionTable:
     Traceback (most recent call last):
     ValueError: Objects share an index label, 'Ann'. Use frame.reset_index(drop=True).
     """
-    objects = check_table(table).objects
-    if objects.has_duplicates:
-        shared = listing(objects[objects.duplicated()].unique())
-        raise ValueError(
-            f"Objects share an index label, {shared}. Use frame.reset_index(drop=True)."
-        )
+    check_index(check_table(table).objects)
     return table
 
 

@@ -16,9 +16,8 @@ def check_against_twins(table):
     assert baselines.shivam_like(table).attributes == twin.shivam()
     kept = baselines.rnr_like(table)
     assert kept.trace["relevance"].tolist() == pytest.approx([twin.relevance(a) for a in kept])
-    assert twin.relevance(kept.attributes[0]) == pytest.approx(
-        max(map(twin.relevance, table.attributes))
-    )
+    by_relevance = sorted(table.attributes, key=lambda a: -round(twin.relevance(a), 10))
+    assert kept.attributes == twin.irredundant(by_relevance)
 
 
 @given(hybrid_tables(rows=14))

@@ -80,3 +80,19 @@ class Rivals:
         total = sum(square / len(known) for _, _, square in pairs)
         inside = sum(square / size[self.d[e]] for e, t, square in pairs if self.d[e] == self.d[t])
         return 1 - inside / total if total else 0
+
+    def irredundant(self, by_relevance):
+        cut = self.table.take(self.table.labels >= 0).discretize(5).frame.astype(str).fillna("gap")
+
+        def H(*names):
+            counts = Counter(zip(*(cut[name] for name in names), strict=True))
+            return sum(c / len(cut) * log2(len(cut) / c) for c in counts.values())
+
+        def uncertainty(a, b):
+            return 2 - 2 * H(a, b) / (H(a) + H(b)) if H(a) + H(b) else 0
+
+        kept = []
+        for a in by_relevance:
+            if all(uncertainty(a, b) < uncertainty(a, self.table.decision) - 1e-12 for b in kept):
+                kept.append(a)
+        return kept

@@ -88,3 +88,18 @@ def test_a_pile_at_the_maximum_large_cuts_and_unseen_numbers():
     assert "2024011" in BiRClassifier().fit(days, days.index < 10).rules()["rule"][0]
     grades = pd.DataFrame({"grade": [1, 2, 3, 4] * 9})
     assert BiRClassifier().fit(grades, grades["grade"] > 2).predict(grades.head(1) + 4).all()
+
+
+def test_single_precision_gives_the_same_predictions():
+    X = pd.DataFrame({"a": np.tile(np.arange(1, 11) / 10, 6)})
+    y, single = X["a"] > 0.4, X.astype("float32")
+    for fitted_on, asked in [(X, single), (single, X)]:
+        model = rs.BiRClassifier().fit(fitted_on, y)
+        assert model.predict(asked).tolist() == y.tolist()
+        assert set(model.explain(asked.iloc[3])["vote"] < 0.5) == {True}
+
+
+def test_a_stray_word_among_numbers_is_named():
+    X = pd.DataFrame({"dose": [*map(str, range(59)), "tbd"]})
+    with pytest.raises(ValueError, match="'dose' holds numbers, except for 'tbd'"):
+        rs.BiRClassifier().fit(X, [0, 1] * 30)

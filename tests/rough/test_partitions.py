@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from rsutils.rough import measures, partitions
@@ -15,6 +15,7 @@ from rsutils.rough.partitions import Partition
     many_rows=st.sampled_from([0, 1 << 14]),
     dtype=st.sampled_from([np.uint16, np.intp]),
 )
+@example(seed=1, n=1500, widest=21, chosen=[], many_rows=0, dtype=np.uint8)  # keys past a byte
 def test_every_way_of_counting_equals_comparing_pairs(seed, n, widest, chosen, many_rows, dtype):
     rng = np.random.default_rng(seed)
     codes = rng.integers(rng.integers(1, widest + 1, (7, 1)), size=(7, n)).astype(dtype)

@@ -8,7 +8,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import rsutils as rs
-from rsutils.rough import clauses, partitions
+from rsutils.rough import clauses, hitting_sets, partitions
 from tests.definitions.classical import Classical
 from tests.definitions.tables import hybrid_tables, subsets
 
@@ -172,3 +172,12 @@ PRICES, IRIS = dict.fromkeys(FLU.attributes, 1), rs.load_dataset("iris")
 def test_bad_input_is_explained(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_coarser_bound_of_wide_tables_keeps_the_optimum(seed, monkeypatch):
+    monkeypatch.setattr(hitting_sets, "MAX_PREFIXES", 4)
+    wine = rs.load_dataset("wine").discretize(3)
+    costs = pd.Series(np.random.default_rng(seed).integers(1, 30, 13), wine.attributes).to_dict()
+    cheapest = min(sum(map(costs.get, reduct)) for reduct in rs.all_reducts(wine))
+    assert rs.cheapest_reduct(wine, costs).cost == cheapest

@@ -150,7 +150,7 @@ def _optimal_between(
         for level, column in enumerate(chain, finest[attribute])
     }
     clauses = Clauses(scales.relation, given=scales.positions(coarsest), among=list(meaning))
-    for columns in minimal_sets(clauses, chains):
+    for columns in progress(minimal_sets(clauses, chains), "Combinations"):
         combination = list(coarsest)
         for column in columns:
             attribute, level = meaning[column]

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from rsutils._arrays import DECIMALS
 from rsutils._checks import check_frame, listing
 from rsutils._progress import progress
+from rsutils.tables.columns import as_numbers, holds_categories
 from rsutils.tables.discretization import cut_points
 
 FEW = 5  # numbers with no more distinct values than this are not cut into thirds
@@ -40,7 +41,7 @@ def code_by_thresholds(
     """
     check_frame(frame)
     coded = {}
-    for name, pair in tests.items():
+    for name, pair in progress(tests.items(), "Coding"):
         if not (isinstance(pair, tuple | list) and len(pair) == 2):
             raise ValueError(
                 f"{name!r} needs two tests, such as ('x >= 9', 'x < 5'), not {pair!r}."
@@ -56,8 +57,10 @@ def code_by_thresholds(
 
 
 def _passing(frame: pd.DataFrame, name: Hashable, test: str) -> NDArray[np.bool_]:
+    # eval prepares every column that it is given, each time.
+    mentioned = [str(column) in str(test) for column in frame.columns.tolist()]
     try:
-        passed = frame.eval(test, engine="python")
+        passed = frame.loc[:, mentioned].eval(test, engine="python")
     except (NameError, SyntaxError, TypeError, ValueError) as error:
         raise ValueError(
             f"The test {test!r} for {name!r} failed: {error}. "
@@ -131,14 +134,10 @@ class Bands:
 
     def __init__(self, column: pd.Series, categorical: bool = False) -> None:
         self.name, column = column.name, column.dropna().infer_objects()
-        if column.dtype.kind not in "iufbOSU" and not categorical:
-            raise ValueError(
-                f"Column {self.name!r} holds neither real numbers nor categories but "
-                f"{column.dtype}. Convert it to numbers, or drop it."
-            )
-        self._numeric = column.dtype.kind in "iuf" and not categorical
+        self._numeric = not (categorical or holds_categories(column))
         self._ordered = self._numeric or bool(getattr(column.dtype, "ordered", False))
-        self._levels = pd.Index(pd.factorize(column, sort=True)[1].tolist(), dtype=object)
+        values = self._numbers(column) if self._numeric else column
+        self._levels = pd.Index(pd.factorize(values, sort=True)[1].tolist(), dtype=object)
         if not self._ordered:
             self._levels = pd.Index(
                 sorted(self._levels, key=lambda v: str(v).casefold()), dtype=object
@@ -146,20 +145,16 @@ class Bands:
         self._cuts = None
         if self._numeric and len(self._levels) > FEW:
             # Mirrored, because a value on a cut goes to the lower band here.
-            cuts = cut_points(-self._numbers(column), 3)
+            cuts = cut_points(-values, 3)
             self._cuts = 0 - np.array(cuts[::-1])
             self._levels = pd.RangeIndex(len(self._cuts) + 1)
 
     def _numbers(self, column: pd.Series) -> NDArray[np.float64]:
         try:
-            numbers = pd.to_numeric(column).to_numpy(float, na_value=np.nan)
+            numbers = pd.to_numeric(column.infer_objects())
         except (TypeError, ValueError) as error:
             raise ValueError(f"Column {self.name!r} must hold numbers: {error}.") from error
-        if np.isinf(numbers).any():
-            raise ValueError(
-                f"Column {self.name!r} has an infinite value. Replace it by a number or by NaN."
-            )
-        return numbers
+        return as_numbers(numbers)
 
     def of(self, column: pd.Series) -> NDArray[np.intp]:
         """Return the band of each value. A value on a cut is in the lower band."""

@@ -53,7 +53,7 @@ def tolerance_classes(
     >>> tolerance_classes(load_example("semi_supervised_table2"), ["a1"], theta=0.5)["u5"]
     ['u5', 'u6']
     """
-    return _under(table, attributes, theta).labelled.listed(check_named(table).labelled, MAX_LISTED)
+    return _under(table, attributes, theta).labelled.listed(table.labelled, MAX_LISTED)
 
 
 def positive_region(table: DecisionTable, attributes: Attributes, theta: float) -> pd.Index:

@@ -12,7 +12,7 @@ from rsutils.rough.approximations import membership
 from rsutils.rough.measures import dependency, mutual_information
 from rsutils.rough.neighbourhoods import Neighbourhoods
 from rsutils.rough.relations import within_radius
-from rsutils.tables import Attributes, DecisionTable, check_named
+from rsutils.tables import Attributes, DecisionTable
 from rsutils.tables.numeric import labelled_numbers
 
 MAX_LISTED = 10_000  # objects whose neighbours can be listed by name
@@ -105,7 +105,7 @@ class Granulation:
 
     def neighbourhoods(self, attributes: Attributes) -> dict[Hashable, list[Hashable]]:
         """Return each object's neighbours, itself included, for at most 10,000 objects."""
-        return self._under(attributes).listed(check_named(self.table).labelled, MAX_LISTED)
+        return self._under(attributes).listed(self.table.labelled, MAX_LISTED)
 
     def lower_approximation(self, attributes: Attributes, objects: Iterable[Hashable]) -> pd.Index:
         """Return the objects whose neighbours are all among the given ones."""
