@@ -205,7 +205,9 @@ class DecisionTable:
         """
         if size is not None:
             check_count("size", size, least=1)
-        return self.take(np.sort(np.random.default_rng(seed).permutation(len(self))[:size]))
+        # The seed alone would draw the very rows that `hide_labels` hid with it.
+        rng = np.random.default_rng([seed, len(self.unlabelled)])
+        return self.take(np.sort(rng.permutation(len(self))[:size]))
 
     def hide_labels(self, rate: float, seed: int = 0) -> DecisionTable:
         """Return the table with a share of its known labels, rounded down, made missing.

@@ -74,3 +74,8 @@ def test_text_is_escaped_in_html():
     frame = pd.DataFrame({"<i>": ["<script>"], "<u>": ["<s>"]})
     html = rs.DecisionTable(frame, "<u>")._repr_html_()
     assert not any(tag in html for tag in ("<i>", "<script>", "<u>", "<s>"))
+
+
+def test_a_sample_is_independent_of_the_hidden_labels():
+    sample = rs.load_dataset("wdbc").hide_labels(0.5, seed=0).sample(300, seed=0)
+    assert 120 < len(sample.unlabelled) < 180
