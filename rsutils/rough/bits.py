@@ -1,5 +1,7 @@
 """Neighbourhoods as rows of bits, built a tile of objects at a time."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -62,6 +64,14 @@ class Tile:
             bits |= self._across_gaps(relation.gaps_separate, below[rank[0]], row_gaps, rows)
         return bits
 
+    def in_reach(self, relation: Relation, bounds: NDArray[np.int32]) -> NDArray[np.bool_]:
+        """Say which rows, given their `Relation.bounds`, can have a neighbour in this tile."""
+        codes = relation.codes[self.objects]
+        lowest, highest = int(codes.min()), int(codes.max())
+        if lowest < 0:  # a gap is close to everything
+            return np.ones(bounds.shape[1], bool)
+        return (bounds[0] <= highest) & (bounds[1] >= lowest)
+
     def _linked(
         self, links: NDArray[np.bool_], codes: NDArray[np.intp], rows: NDArray[np.intp]
     ) -> Words:
@@ -99,8 +109,10 @@ class Tile:
         return bits[:, self._word] & self._bit > 0
 
 
-def make_tiles(labels: NDArray[np.intp]) -> list[Tile]:
+def make_tiles(labels: NDArray[np.intp], guides: Sequence[Relation] = ()) -> list[Tile]:
     """Seat the objects class by class, and cut the seats into tiles.
+
+    With one or two `guides`, a tile gets objects that lie close together on those attributes.
 
     Examples
     --------
@@ -109,7 +121,14 @@ def make_tiles(labels: NDArray[np.intp]) -> list[Tile]:
     """
     sizes = np.bincount(labels)
     padding = -sizes % WORD
-    order = np.argsort(labels, kind="stable")
+    keys = [relation.codes for relation in guides]
+    if len(keys) == 2:
+        # Strips along the first, each cut along the second, make tiles that are about square.
+        strips = np.ceil((sizes.max() / (WORD * TILE_WORDS)) ** 0.5)
+        below = np.bincount(keys[0] + 1).cumsum()[keys[0] + 1] - 1
+        keys[0] = (below * strips / len(labels)).astype(np.intp)
+        keys[1] = np.where(keys[0] % 2, -keys[1], keys[1])  # a tile may span the turn of two strips
+    order = np.lexsort([*keys[::-1], labels])
     seats = np.full(len(labels) + padding.sum(), -1)
     seats[np.arange(len(labels)) + (padding.cumsum() - padding)[labels[order]]] = order
     words = seats.reshape(-1, WORD)

@@ -18,9 +18,10 @@ from rsutils.rough.measures import Counts, check_counts
 from rsutils.rough.relations import Relation
 
 MAX_OBJECTS = 250_000  # time is quadratic in the objects
-CACHE_BYTES = 160 << 20  # tiles beyond this are rebuilt whenever they are needed
+CACHE_BYTES = 256 << 20  # if the bits take more, they are rebuilt whenever they are needed
 BATCH_COUNTS = 4 << 20
 BATCH_WORDS = 1 << 16
+MANY_TILES = 12  # from here on, skipping tiles repays seating the objects for a single attribute
 
 
 class Neighbourhoods:
@@ -61,14 +62,13 @@ class Neighbourhoods:
         self._chosen: tuple[int, ...] = ()
         self.rows = np.arange(len(labels))
         self._tiles = make_tiles(labels)
-        self._cache: dict[Tile, Words] = {}
-        room = CACHE_BYTES
-        for tile in self._tiles:
-            room -= (len(relations) + 2) * len(labels) * tile.everyone.nbytes
-            if room >= 0:
-                self._cache[tile] = self._build(tile, range(len(relations)), self.rows)
-        # For the cached tiles, the intersection so far.
-        self._met = {tile: np.tile(tile.everyone, (len(labels), 1)) for tile in self._cache}
+        self._seatings: dict[tuple[int, ...], list[Tile]] = {}
+        row_bytes = sum(tile.everyone.nbytes for tile in self._tiles)
+        self._is_cached = (len(relations) + 2) * len(labels) * row_bytes <= CACHE_BYTES
+        cached, everything = self._tiles * self._is_cached, range(len(relations))
+        self._cache = {tile: self._build(tile, everything, self.rows) for tile in cached}
+        # The intersection so far.
+        self._met = {tile: np.tile(tile.everyone, (len(labels), 1)) for tile in cached}
 
     def refine(self, attributes: Iterable[int]) -> Neighbourhoods:
         """Return the neighbourhoods with more attributes in the subset."""
@@ -125,6 +125,9 @@ class Neighbourhoods:
         return {name: names[related].tolist() for name, related in rows}
 
     def _extended(self, candidates: Sequence[int]) -> Counts:
+        if not (self._is_cached or self._chosen) and len(self._tiles) >= MANY_TILES:
+            alone = [self.refine([a]).counts().members for a in progress(candidates, "Scoring")]
+            return self._wrap(np.array(alone))
         members = np.zeros((len(candidates), len(self._class_sizes), len(self.rows)), np.int32)
         for tile, live, bits in self._scan():
             rows = self.rows[live]
@@ -135,23 +138,39 @@ class Neighbourhoods:
 
     def _scan(self) -> Iterator[tuple[Tile, NDArray[np.intp] | slice, Words]]:
         """Yield each tile, the rows that may have a neighbour in it, and their bits."""
-        for tile in progress(self._tiles, "Comparing objects"):
-            live = np.arange(len(self.rows))
-            if tile in self._met:
-                bits = self._met[tile]
-                whole = len(bits) == len(live)
-                live, bits = _thinned(tile, live, bits if whole else bits.take(self.rows, axis=0))
-            else:
-                bits = np.tile(tile.everyone, (len(live), 1))
-                for attribute in self._chosen:
-                    if len(live):
-                        bits &= tile.neighbours(self._relations[attribute], self.rows[live])
-                        live, bits = _thinned(tile, live, bits)
+        for tile, live, bits in self._kept() if self._is_cached else self._rebuilt():
             if len(live):
                 yield tile, live if len(live) < len(self.rows) else slice(None), bits
 
+    def _kept(self) -> Iterator[tuple[Tile, NDArray[np.intp], Words]]:
+        live = np.arange(len(self.rows))
+        for tile, bits in progress(self._met.items(), "Comparing objects"):
+            whole = len(bits) == len(live)
+            yield tile, *_thinned(tile, live, bits if whole else bits.take(self.rows, axis=0))
+
+    def _rebuilt(self) -> Iterator[tuple[Tile, NDArray[np.intp], Words]]:
+        """Seat the objects by the two sharpest attributes, so that most rows miss most tiles."""
+        sharpest = sorted(self._chosen, key=lambda a: self._relations[a].crowding)
+        relations, seating = [self._relations[a] for a in sharpest], tuple(sharpest[:2])
+        if seating not in self._seatings:
+            self._seatings.clear()
+            self._seatings[seating] = make_tiles(self._labels, relations[:2])
+        guides = [(relation, relation.bounds(self.rows)) for relation in relations[:2]]
+        for tile in progress(self._seatings[seating], "Comparing objects"):
+            near = np.ones(len(self.rows), bool)
+            for relation, bounds in guides:
+                near &= tile.in_reach(relation, bounds)
+            live = np.flatnonzero(near)
+            bits = np.tile(tile.everyone, (len(live), 1))
+            for relation in relations:
+                if not len(live):
+                    break
+                bits &= tile.neighbours(relation, self.rows[live])
+                live, bits = _thinned(tile, live, bits)
+            yield tile, live, bits
+
     def _bits(self, tile: Tile, attributes: Sequence[int], rows: NDArray[np.intp]) -> Words:
-        if tile not in self._cache:
+        if not self._is_cached:
             return self._build(tile, attributes, rows)
         cached = self._cache[tile]
         if len(attributes) == 1 and len(rows) == len(self._labels):

@@ -1,6 +1,7 @@
 """Who is whose neighbour on one attribute."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -48,6 +49,20 @@ class Relation:
     stop: NDArray[np.intp]
     links: NDArray[np.bool_] | None = None
     gaps_separate: tuple[bool, bool] = (False, False)
+
+    def bounds(self, rows: NDArray[np.intp]) -> NDArray[np.int32]:
+        """Return the lowest and highest code that each row's neighbours can have, gaps aside."""
+        anywhere = (self.codes[rows] < 0) | (self.links is not None)
+        lowest = np.where(anywhere, 0, self.start[rows])
+        highest = np.where(anywhere, self.codes.max(), self.stop[rows] - 1)
+        return np.array([lowest, highest], np.int32)
+
+    @cached_property
+    def crowding(self) -> float:
+        """How many objects are within an object's `bounds` or have a gap, on average."""
+        up_to = np.bincount(self.codes + 1).cumsum()
+        lowest, highest = self.bounds(np.arange(len(self.codes)))
+        return float(up_to[0] + (up_to[highest + 1] - up_to[lowest]).mean())
 
 
 def within_radius(values: NDArray[np.float64], radius: float | NDArray[np.float64]) -> Relation:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -128,17 +129,18 @@ def decision_rules(
             f"{MAX_CELLS:,} cells. Select attributes first, or use table.sample()."
         )
     filled = ~np.isnan(table.values[known].T) | (missing == "value")
-    columns, values = [column for _, column in table.X[known].items()], table.values[known]
+    columns, codes = [column for _, column in table.X[known].items()], table.codes[:, known]
+    values = table.values[known]
     rows: list[list[Any]] = []
 
-    def condition(a: int, seed: int) -> Condition:
-        value = (
-            columns[a].iloc[[seed]].tolist()[0]
-            if table.is_categorical[a]
-            else float(values[seed, a])
+    @cache
+    def condition(a: int, code: int) -> Condition:
+        row = int((codes[a] == code).argmax())
+        cell = (
+            columns[a].iloc[[row]].tolist()[0] if table.is_categorical[a] else float(values[row, a])
         )
         return Condition(
-            relation.names[a], None if pd.isna(value) else value, float(relation.radii[a])
+            relation.names[a], None if pd.isna(cell) else cell, float(relation.radii[a])
         )
 
     for label, decision in enumerate(table.classes.tolist()):
@@ -150,7 +152,7 @@ def decision_rules(
         for kind in allowed:
             hedge = "possibly " * (kind == "possible")
             for seed, used, met in cover(relation, filled, inside, allowed[kind], not hedge):
-                conditions = tuple(condition(a, seed) for a in used)
+                conditions = tuple(condition(a, codes[a, seed]) for a in used)
                 premise = " and ".join(map(str, conditions)) or "anything"
                 rule = Rule(f"if {premise} then {hedge}{table.decision} = {_plain(decision)}")
                 rule.conditions, support = conditions, int(inside[met].sum())

@@ -2,9 +2,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import rsutils as rs
+from rsutils.papers.semi_supervised import t3i
 from rsutils.rough import bits, measures, neighbourhoods
 from rsutils.rough.neighbourhoods import Neighbourhoods
 from rsutils.rough.relations import within, within_radius
@@ -16,6 +18,7 @@ def dense(values, radius, labels, separate):
     return np.where(gaps, ~apart, within(np.subtract.outer(values, values), radius[:, None]))
 
 
+@settings(max_examples=300)
 @given(
     seed=st.integers(0, 1000),
     n=st.integers(1, 400),
@@ -24,11 +27,15 @@ def dense(values, radius, labels, separate):
     cache=st.sampled_from([0, 20_000, 1 << 20]),
     batch=st.sampled_from([1, 1 << 16]),
     separate=st.tuples(st.booleans(), st.booleans()),
+    gaps=st.sampled_from([0, 0.01, 0.05]),
+    chosen=st.sampled_from([[], [1], [2, 0], [2, 0, 1]]),
 )
-def test_bits_equal_dense_matrices(seed, n, classes, tile_words, cache, batch, separate):
+def test_bits_equal_dense_matrices(
+    seed, n, classes, tile_words, cache, batch, separate, gaps, chosen
+):
     rng = np.random.default_rng(seed)
     labels = rng.integers(classes, size=n)
-    columns = np.where(rng.random((4, n)) < 0.05, np.nan, rng.normal(size=(4, n)).round(1))
+    columns = np.where(rng.random((4, n)) < gaps, np.nan, rng.normal(size=(4, n)).round(1))
     radii = rng.choice([0, 0.1, 0.3], (4, n))
     pairs = list(zip(columns, radii, strict=True))
     matrices = [dense(*pair, labels, separate) for pair in pairs]
@@ -37,10 +44,11 @@ def test_bits_equal_dense_matrices(seed, n, classes, tile_words, cache, batch, s
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(bits, "TILE_WORDS", tile_words)
         patch.setattr(neighbourhoods, "CACHE_BYTES", cache)
+        patch.setattr(neighbourhoods, "MANY_TILES", 2)
         patch.setattr(neighbourhoods, "BATCH_WORDS", batch)
         patch.setattr(neighbourhoods, "BATCH_COUNTS", batch)
-        granules = Neighbourhoods(relations, labels).refine([2, 0]).only(keep)
-        related = (matrices[2] & matrices[0])[keep]
+        granules = Neighbourhoods(relations, labels).refine(chosen).only(keep)
+        related = np.array(matrices)[chosen].all(axis=0)[keep]
         assert (granules.matrix() == related).all()
         assert (related @ np.eye(labels.max() + 1)[labels] == granules.counts().members.T).all()
         enemies = np.not_equal.outer(labels, labels)[keep]
@@ -62,3 +70,18 @@ def test_large_values_use_the_same_test_as_small_ones():
 def test_sizes_past_the_limits_are_refused(labels, message):
     with pytest.raises(ValueError, match=message):
         Neighbourhoods([], labels)
+
+
+@pytest.mark.parametrize("name", ["credit", "annealing", "wdbc"])
+def test_skipping_tiles_changes_no_search(name, monkeypatch):
+    table = rs.load_dataset(name).hide_labels(0.3)
+
+    def steps():
+        greedy = rs.greedy_reduct(table, radius=rs.default_radius(table), missing="value")
+        return t3i(table, 0.1).steps, greedy.steps, rs.select_attributes(table.sample(200)).steps
+
+    cached = steps()
+    monkeypatch.setattr(bits, "TILE_WORDS", 1)
+    monkeypatch.setattr(neighbourhoods, "CACHE_BYTES", 0)
+    monkeypatch.setattr(neighbourhoods, "MANY_TILES", 2)
+    assert steps() == cached
