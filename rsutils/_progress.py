@@ -2,8 +2,9 @@
 
 import os
 import time
-from collections.abc import Iterable, Iterator, Sized
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sized
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from itertools import chain
 from multiprocessing import parent_process
 from threading import Event, Thread
@@ -49,15 +50,29 @@ def waiting(description: str) -> Iterator[None]:
     ...     1 + 1
     2
     """
+    with ExitStack() as stack:
+        layout = "{desc} [{elapsed}]"
+        clock = cache(lambda: stack.enter_context(_bar(description, bar_format=layout)))
+        with ticking(lambda: clock().refresh()):
+            yield
+
+
+@contextmanager
+def ticking(tick: Callable[[], object]) -> Iterator[None]:
+    """Call `tick` every `PATIENCE` seconds, from another thread, until the block ends.
+
+    Examples
+    --------
+    >>> with ticking(lambda: print("still busy")):
+    ...     pass
+    """
     finished = Event()
 
-    def tick() -> None:
-        if not finished.wait(PATIENCE):
-            with _bar(description, bar_format="{desc} [{elapsed}]") as clock:
-                while not finished.wait(1):
-                    clock.refresh()
+    def repeat() -> None:
+        while not finished.wait(PATIENCE):
+            tick()
 
-    (thread := Thread(target=tick)).start()
+    (thread := Thread(target=repeat)).start()
     try:
         yield
     finally:

@@ -7,6 +7,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
+from rsutils import _progress
 from rsutils.cli import main
 from tests.exhibits import check_exhibits
 
@@ -113,6 +114,13 @@ def test_the_paper_protocol_resumes_until_the_code_changes(tmp_path):
     assert broken.with_name("99_toy.ipynb").read_bytes() == before
     made = {file.name for file in (tmp_path / "figures" / "99_toy" / "paper").iterdir()}
     assert made == {"claims.csv", "table01.csv", "99_toy.ipynb"}
+
+
+def test_a_long_cell_shows_the_cases_kept(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(_progress, "PATIENCE", 0.01)
+    toy(tmp_path, RECORD, GRID + "import time; time.sleep(1)")
+    assert run(tmp_path, "--protocol", "paper") == 0
+    assert "99_toy, 2 cases kept" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

@@ -50,6 +50,7 @@ def test_a_slow_call_shows_a_clock_and_passes_on_its_error(impatient, monkeypatc
         return bar
 
     monkeypatch.setattr(_progress, "_bar", announced)
+    monkeypatch.setattr(_progress, "PATIENCE", 0.01)
     with pytest.raises(KeyError), waiting("Reading"):
         shown.wait(60)
         raise KeyError

@@ -17,6 +17,7 @@ from PIL import Image
 from tqdm import tqdm
 
 from rsutils._paths import PACKAGE, ROOT
+from rsutils._progress import ticking
 
 EXHIBIT = re.compile(r"((fig|table)\d\d[a-z]?|ours_(fig|table)_\w+|claims)\.(svg|csv)")
 
@@ -84,10 +85,26 @@ def _execute(notebook: nbformat.NotebookNode, path: Path, settings: dict[str, st
     )
     # nbclient's imitation of an Output widget can deadlock it (jupyter/nbclient#312).
     client.widget_registry = {}
-    layout = "{desc} {bar} cell {n}/{total} [{elapsed}{postfix}]"
+    bar = tqdm(
+        notebook.cells,
+        path.stem,
+        bar_format="{desc} {bar} cell {n}/{total} [{elapsed}{postfix}]",
+        mininterval=0,
+        miniters=1,
+    )
+
+    def refresh() -> None:
+        """Show that a long cell is alive, and how many cases an interruption would not lose."""
+        if checkpoints := settings.get("RSUTILS_CHECKPOINTS"):
+            bar.set_description_str(
+                f"{path.stem}, {len([*Path(checkpoints).iterdir()])} cases kept"
+            )
+        bar.refresh()
+
+    kernel = client.setup_kernel(cwd=str(path.parent), env=os.environ | settings, stderr=DEVNULL)
     # Cell by cell, because `client.execute` would swallow Ctrl-C.
-    with client.setup_kernel(cwd=str(path.parent), env=os.environ | settings, stderr=DEVNULL):
-        for index, cell in enumerate(bar := tqdm(notebook.cells, path.stem, bar_format=layout)):
+    with kernel, ticking(refresh):
+        for index, cell in enumerate(bar):
             if cell.cell_type == "markdown" and cell.source.startswith("#"):
                 bar.set_postfix_str(cell.source.splitlines()[0].lstrip("# ")[:40])
             client.execute_cell(cell, index, execution_count=client.code_cells_executed + 1)
