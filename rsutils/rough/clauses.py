@@ -9,6 +9,7 @@ costs much more than the better one would have.
 
 import time
 from collections.abc import Generator, Iterable, Iterator, Sequence
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -69,14 +70,15 @@ class Clauses:
 
     def finish(self, limit: int) -> bool:
         """Build on until all clauses are known or `limit` work is spent, and say if they are."""
-        for _ in progress(range(limit // HEAD_START), "Absorbing clauses"):
-            self._work(HEAD_START)
+        self._work(limit)
         return self.complete
 
     def _work(self, amount: int) -> None:
         self._credit += amount
         try:
-            while self._credit > 0 and not self.complete:
+            for _ in progress(count(), "Absorbing clauses"):
+                if self._credit <= 0 or self.complete:
+                    break
                 self._credit -= next(self._builder)
         except StopIteration as finished:
             self.matrix, self.complete = finished.value, True
@@ -154,7 +156,9 @@ class Clauses:
         """Add attributes, each meeting the most missed clauses for its cost, until none is."""
         subset = list(attributes)
         prices = 1 if costs is None else np.maximum(costs, 1e-100)
-        while (missed := self._missed(subset, deadline)).size:
+        for _ in progress(count(), "Adding attributes"):
+            if not (missed := self._missed(subset, deadline)).size:
+                break
             subset.append(int((missed.sum(axis=1) / prices).argmax()))
         return subset
 
