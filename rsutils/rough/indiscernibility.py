@@ -122,8 +122,7 @@ class Indiscernibility:
     def test_cost(self) -> int:
         """Roughly how many bytes one attribute adds to the work of `suffices`."""
         n = len(self.labels)
-        # In a larger table an object meets only the tiles within its reach.
-        return 10_000 + (16 * n if self.is_equality else n * min(n, 10_000) // 4)
+        return 10_000 + (16 * n if self.is_equality else n * n // 4)
 
     @cached_property
     def _runs(self) -> tuple[NDArray, NDArray, NDArray, NDArray[np.bool_]]:
