@@ -50,8 +50,8 @@ def _parser() -> argparse.ArgumentParser:
         "--protocol",
         choices=["quick", "paper"],
         default="quick",
-        help="'paper' runs at full scale, can take hours, resumes if interrupted, and writes to "
-        "figures/NAME/paper/ (default: quick)",
+        help="'paper' runs at full scale, can take an hour or two, resumes if interrupted, and "
+        "writes to figures/NAME/paper/ (default: quick)",
     )
     command.add_argument(
         "--out",
