@@ -152,11 +152,11 @@ class Neighbourhoods:
         """Seat the objects by the two sharpest attributes, so that most rows miss most tiles."""
         sharpest = sorted(self._chosen, key=lambda a: self._relations[a].crowding)
         relations, seating = [self._relations[a] for a in sharpest], tuple(sharpest[:2])
-        if seating not in self._seatings:
-            self._seatings.clear()
-            self._seatings[seating] = make_tiles(self._labels, relations[:2])
+        tiles = self._seatings.get(seating) or make_tiles(self._labels, relations[:2])
+        self._seatings.clear()  # only the latest is kept, for all refinements to share
+        self._seatings[seating] = tiles
         guides = [(relation, relation.bounds(self.rows)) for relation in relations[:2]]
-        for tile in progress(self._seatings[seating], "Comparing objects"):
+        for tile in progress(tiles, "Comparing objects"):
             near = np.ones(len(self.rows), bool)
             for relation, bounds in guides:
                 near &= tile.in_reach(relation, bounds)
