@@ -200,8 +200,8 @@ def _measure(parts: Parts) -> dict[str, float]:
 
 def _kept(parts: Parts) -> tuple[float, float]:
     """Both sets only shrink or grow with the subset, so equal sizes mean equal sets."""
-    values = _measure(parts)
-    return values["dependency"], values["indiscernible pairs"]
+    labelled, unlabelled = (part.counts() for part in parts)
+    return float(rough.dependency(labelled)), float(rough.indiscernible_pairs(unlabelled))
 
 
 def _importance(
