@@ -20,10 +20,14 @@ dependencies:
   - scipy>=1.14
   - seaborn>=0.13.2
   - tqdm>=4.66
+  - chardet>=7.8.0
+  - lxml>=6.2.1
+  - markdown-it-py>=4.4.0
+  - openpyxl>=3.1.5
+  - pylatexenc>=2.11
   - distributed
   - hypothesis
   - nbval>=0.11
-  - openpyxl
   - pytest>=8
   - pip
   - pip:

@@ -10,6 +10,7 @@ DecisionTable(178 objects, 13 numeric and 0 categorical attributes, 3 classes of
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from rsutils.estimators.voting import select_attributes
 from rsutils.rough.approximations import (
     dependency,
     discernibility_matrix,
@@ -28,7 +29,6 @@ from rsutils.rough.reducts import (
 )
 from rsutils.rough.rules import classify, decision_rules
 from rsutils.rough.selection import Selection
-from rsutils.rough.voting import select_attributes
 from rsutils.tables import DecisionTable, list_datasets, load_dataset, load_example, read_table
 
 if TYPE_CHECKING:

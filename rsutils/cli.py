@@ -82,8 +82,8 @@ def _lay_out(names: Sequence[str], home: Path) -> list[Path]:
 def _reproduce(notebooks: Sequence[Path], figures: Path, protocol: str) -> int:
     from nbclient.exceptions import CellExecutionError
 
-    from rsutils.study.ledger import scoreboard
-    from rsutils.study.notebooks import reproduce
+    from rsutils.report.ledger import scoreboard
+    from rsutils.report.notebooks import reproduce
 
     ledgers, status = {}, 0
     for path in notebooks:

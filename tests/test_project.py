@@ -21,7 +21,7 @@ from rsutils.papers import (
     semi_supervised,
     variable_granularity,
 )
-from rsutils.study.ledger import VERDICTS, scoreboard
+from rsutils.report.ledger import VERDICTS, scoreboard
 from tests.benchmarks import doors
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -33,6 +33,7 @@ MAY_IMPORT = {
     "estimators": {"tables", "rough", "papers", "baselines"},
     "study": {"tables"},
     "plots": {"tables"},
+    "report": {"tables", "study", "plots"},
 }
 
 

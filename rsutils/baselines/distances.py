@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rsutils._arrays import unit_scaled
-from rsutils.rough.neighbourhoods import Neighbourhoods
+from rsutils.rough.engine.neighbourhoods import Neighbourhoods
 from rsutils.rough.relations import within_radius
 from rsutils.tables import DecisionTable, check_table
 from rsutils.tables.numeric import Values

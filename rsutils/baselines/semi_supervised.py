@@ -12,13 +12,13 @@ from rsutils._checks import check_objects
 from rsutils._progress import progress
 from rsutils.baselines.distances import MAX_OBJECTS, boxes, coordinates, gaps
 from rsutils.baselines.numeric import forward
+from rsutils.rough.engine.neighbourhoods import Neighbourhoods
 from rsutils.rough.measures import (
     Counts,
     conditional_tolerance_entropy,
     dependency,
     indiscernible_pairs,
 )
-from rsutils.rough.neighbourhoods import Neighbourhoods
 from rsutils.rough.search import Scores, greedy_search
 from rsutils.rough.selection import Selection
 from rsutils.tables import DecisionTable

@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from rsutils._arrays import DECIMALS, row_blocks
-from rsutils.rough.partitions import Partition
+from rsutils.rough.engine.partitions import Partition
 from rsutils.tables.discretization import cut_points, interval_numbers
 
 SCALES = (8, 4, 2)  # bins of equal frequency, finest first

@@ -12,11 +12,11 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
 from rsutils.estimators.inputs import as_frame
+from rsutils.estimators.voting import select_attributes
 from rsutils.papers import semi_supervised, variable_granularity
 from rsutils.rough.indiscernibility import Missing, Radius, default_radius
 from rsutils.rough.reducts import Costs, cheapest_reduct
 from rsutils.rough.selection import Selection
-from rsutils.rough.voting import select_attributes
 from rsutils.tables import DecisionTable, as_list
 
 Names = Sequence[Hashable] | None

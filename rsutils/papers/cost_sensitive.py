@@ -19,9 +19,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from rsutils._arrays import unit_scaled
 from rsutils._checks import check_amount, listing
+from rsutils.rough.engine.neighbourhoods import Neighbourhoods
 from rsutils.rough.indiscernibility import Indiscernibility, as_dict, remembered
 from rsutils.rough.measures import inconsistent_pairs
-from rsutils.rough.neighbourhoods import Neighbourhoods
 from rsutils.rough.reducts import Costs, price_list
 from rsutils.rough.search import Scores, Step, greedy_search, one_pass
 from rsutils.rough.selection import Selection

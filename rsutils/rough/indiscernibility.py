@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from rsutils._checks import check_amount, check_choice, check_distinct, listing
 from rsutils._progress import progress
-from rsutils.rough.neighbourhoods import Neighbourhoods
-from rsutils.rough.partitions import Partition
+from rsutils.rough.engine.neighbourhoods import Neighbourhoods
+from rsutils.rough.engine.partitions import Partition
 from rsutils.rough.relations import Relation, within_radius
 from rsutils.rough.search import all_but_one
 from rsutils.tables import DecisionTable, check_table

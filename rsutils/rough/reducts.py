@@ -16,8 +16,8 @@ import pandas as pd
 from rsutils._checks import check_amount, check_choice, check_share, listing
 from rsutils._progress import progress
 from rsutils.rough import measures
-from rsutils.rough.clauses import Clauses
-from rsutils.rough.hitting_sets import CheapestSearch, minimal_sets
+from rsutils.rough.engine.clauses import Clauses
+from rsutils.rough.engine.hitting_sets import CheapestSearch, minimal_sets
 from rsutils.rough.indiscernibility import (
     Granules,
     Indiscernibility,

@@ -1,23 +1,27 @@
-"""Running an experiment and recording it: folds, rank tests, exhibits and the claim ledger."""
+"""Running an experiment and testing its result: folds, classifiers and rank tests."""
+
+from importlib import import_module
+from typing import Any
 
 from rsutils.study.classifiers import NearestNeighbours, boosted_trees
-from rsutils.study.exhibits import Exhibits, folded, side_by_side
 from rsutils.study.grid import protocol, run_grid
-from rsutils.study.ledger import Ledger
 from rsutils.study.ranks import Comparison, compare, critical_difference
 from rsutils.study.validation import CrossValidation
 
 __all__ = [
     "Comparison",
     "CrossValidation",
-    "Exhibits",
-    "Ledger",
     "NearestNeighbours",
     "boosted_trees",
     "compare",
     "critical_difference",
-    "folded",
     "protocol",
     "run_grid",
-    "side_by_side",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    # A notebook's tools are at hand here too. They load late, since `report` stands on `study`.
+    if name in ("Exhibits", "Ledger", "folded", "side_by_side"):
+        return getattr(import_module("rsutils.report"), name)
+    raise AttributeError(f"module 'rsutils.study' has no attribute {name!r}")

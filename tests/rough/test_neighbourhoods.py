@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 import rsutils as rs
 from rsutils.papers.semi_supervised import t3i
-from rsutils.rough import bits, measures, neighbourhoods
-from rsutils.rough.neighbourhoods import Neighbourhoods
+from rsutils.rough import measures
+from rsutils.rough.engine import bits, neighbourhoods
+from rsutils.rough.engine.neighbourhoods import Neighbourhoods
 from rsutils.rough.relations import within, within_radius
 
 

@@ -3,8 +3,9 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from rsutils.rough import measures, partitions
-from rsutils.rough.partitions import Partition
+from rsutils.rough import measures
+from rsutils.rough.engine import partitions
+from rsutils.rough.engine.partitions import Partition
 
 
 @given(

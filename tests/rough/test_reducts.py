@@ -8,7 +8,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import rsutils as rs
-from rsutils.rough import clauses, hitting_sets, partitions
+from rsutils.rough.engine import clauses, hitting_sets, partitions
 from tests.definitions.classical import Classical
 from tests.definitions.tables import hybrid_tables, subsets
 

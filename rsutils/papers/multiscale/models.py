@@ -12,8 +12,8 @@ import numpy as np
 from rsutils._checks import check_choice, listing
 from rsutils._progress import progress
 from rsutils.papers.multiscale.table import MultiScaleTable
-from rsutils.rough.clauses import Clauses
-from rsutils.rough.hitting_sets import minimal_sets
+from rsutils.rough.engine.clauses import Clauses
+from rsutils.rough.engine.hitting_sets import minimal_sets
 from rsutils.rough.search import all_but_one
 
 Combination: TypeAlias = tuple[int, ...]

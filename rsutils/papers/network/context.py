@@ -17,7 +17,7 @@ from rsutils._checks import check_choice, listing
 from rsutils._display import preview
 from rsutils.papers.network.formulas import WORDING, Formula
 from rsutils.papers.network.inputs import adjacency_matrix, three_way_values
-from rsutils.rough.bits import count, pack
+from rsutils.rough.engine.bits import count, pack
 from rsutils.tables import Attributes, as_list
 
 

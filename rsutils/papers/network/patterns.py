@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from rsutils._arrays import row_blocks
 from rsutils._checks import check_choice
 from rsutils._progress import progress
-from rsutils.rough.bits import Words, count, pack
+from rsutils.rough.engine.bits import Words, count, pack
 
 ANY = 2
 MODES = ("equal", "not_lower", "all")

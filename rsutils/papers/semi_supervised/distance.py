@@ -21,8 +21,8 @@ from numpy.typing import NDArray
 
 from rsutils._checks import check_share
 from rsutils._progress import progress
+from rsutils.rough.engine.neighbourhoods import Neighbourhoods
 from rsutils.rough.measures import check_counts
-from rsutils.rough.neighbourhoods import Neighbourhoods
 from rsutils.rough.relations import Relation, within, within_radius
 from rsutils.tables import DecisionTable, check_table
 

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from rsutils._checks import listing
 from rsutils.papers.variable_granularity.radius import Radius, perspective_radius
 from rsutils.rough.approximations import membership
+from rsutils.rough.engine.neighbourhoods import Neighbourhoods
 from rsutils.rough.measures import dependency, mutual_information
-from rsutils.rough.neighbourhoods import Neighbourhoods
 from rsutils.rough.relations import within_radius
 from rsutils.tables import Attributes, DecisionTable
 from rsutils.tables.numeric import labelled_numbers

@@ -11,8 +11,8 @@ from rsutils._progress import progress
 from rsutils.papers.variable_granularity.fisher import fisher_filter
 from rsutils.papers.variable_granularity.granulation import Granulation
 from rsutils.papers.variable_granularity.radius import Radius
+from rsutils.rough.engine.neighbourhoods import Neighbourhoods
 from rsutils.rough.measures import Counts, dependency, mutual_information
-from rsutils.rough.neighbourhoods import Neighbourhoods
 from rsutils.rough.search import TIE, Scores, all_but_one, first_best, greedy_search
 from rsutils.rough.selection import Selection
 from rsutils.tables import DecisionTable

@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from rsutils._arrays import best_first
 from rsutils._checks import listing
 from rsutils._progress import progress
+from rsutils.rough.engine.neighbourhoods import Neighbourhoods
 from rsutils.rough.measures import conditional_entropy, dependency, leave_one_out_loss
-from rsutils.rough.neighbourhoods import Neighbourhoods
 from rsutils.rough.relations import Relation, within_radius
 from rsutils.rough.search import Scores, greedy_search, one_pass
 from rsutils.rough.selection import Selection

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from rsutils._arrays import row_blocks
 from rsutils._checks import check_index, check_objects
 from rsutils._progress import progress
-from rsutils.rough.bits import Tile, Words, make_tiles
+from rsutils.rough.engine.bits import Tile, Words, make_tiles
 from rsutils.rough.measures import Counts, check_counts
 from rsutils.rough.relations import Relation
 

@@ -14,7 +14,7 @@ from operator import or_
 import numpy as np
 
 from rsutils._progress import progress
-from rsutils.rough.clauses import Clauses, Matrix
+from rsutils.rough.engine.clauses import Clauses, Matrix
 
 LOOK_AHEAD = 4  # unmet clauses compared when choosing where to branch
 HEARTBEAT = 2_000  # nodes between looks at the clock

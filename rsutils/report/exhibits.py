@@ -9,7 +9,7 @@ from typing import Literal
 import pandas as pd
 
 from rsutils._arrays import DECIMALS
-from rsutils.study.ledger import Ledger
+from rsutils.report.ledger import Ledger
 
 
 @dataclass(frozen=True)

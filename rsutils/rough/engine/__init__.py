@@ -1,0 +1,1 @@
+"""What only makes the theory fast: bits, partitions, close pairs, clauses and hitting sets."""
