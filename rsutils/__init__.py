@@ -10,7 +10,6 @@ DecisionTable(178 objects, 13 numeric and 0 categorical attributes, 3 classes of
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from rsutils.estimators.voting import select_attributes
 from rsutils.rough.approximations import (
     dependency,
     discernibility_matrix,
@@ -38,6 +37,7 @@ if TYPE_CHECKING:
         RoughSetSelector,
         T3ISelector,
         VariableGranularitySelector,
+        select_attributes,
     )
     from rsutils.study.ranks import compare
 
@@ -79,6 +79,11 @@ _LAZY = {
     "T3ISelector": "rsutils.estimators.selectors",
     "VariableGranularitySelector": "rsutils.estimators.selectors",
     "compare": "rsutils.study.ranks",
+    "audit": "rsutils.report.audits",
+    "RuleClassifier": "rsutils.estimators.rule_list",
+    "load_rules": "rsutils.rough.rules",
+    "read_rows": "rsutils.tables.reading",
+    "select_attributes": "rsutils.estimators.selectors",
 }
 
 
