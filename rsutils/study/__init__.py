@@ -4,19 +4,22 @@ from importlib import import_module
 from typing import Any
 
 from rsutils.study.classifiers import NearestNeighbours, boosted_trees
-from rsutils.study.grid import protocol, run_grid
+from rsutils.study.effects import Effect
+from rsutils.study.grid import protocol, run_grid, seed
 from rsutils.study.ranks import Comparison, compare, critical_difference
 from rsutils.study.validation import CrossValidation
 
 __all__ = [
     "Comparison",
     "CrossValidation",
+    "Effect",
     "NearestNeighbours",
     "boosted_trees",
     "compare",
     "critical_difference",
     "protocol",
     "run_grid",
+    "seed",
 ]
 
 

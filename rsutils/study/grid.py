@@ -31,6 +31,29 @@ def protocol(name: str = "quick") -> str:
     return name
 
 
+def seed(default: int = 0) -> int:
+    """Return the seed to run with: `default`, unless ``rsutils reproduce --seed`` gives another.
+
+    Parameters
+    ----------
+    default : int, default 0
+        The seed to use when the environment variable ``RSUTILS_SEED`` is not set.
+
+    Returns
+    -------
+    int
+
+    Examples
+    --------
+    >>> seed(7)
+    7
+    """
+    text = os.environ.get("RSUTILS_SEED") or str(default)
+    if not text.strip().isdecimal():
+        raise ValueError(f"A seed (or RSUTILS_SEED) must be a whole number from 0, not {text!r}.")
+    return int(text)
+
+
 def run_grid(
     job: Callable[[Any], pd.DataFrame], cases: Mapping[Hashable, Any], name: str = "data"
 ) -> pd.DataFrame:
