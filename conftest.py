@@ -8,6 +8,7 @@ import matplotlib.pyplot as plt
 import pytest
 from hypothesis import settings
 
+from rsutils._paths import NOTEBOOKS
 from tests.exhibits import check_exhibits
 
 FIGURES = Path(__file__).parent / "figures"
@@ -28,7 +29,14 @@ def pytest_configure(config):
     scratch = TemporaryDirectory()
     config.add_cleanup(scratch.cleanup)
     os.environ.update(RSUTILS_FIGURES=scratch.name, RSUTILS_QUIET="1")
-    os.environ.pop("RSUTILS_PROTOCOL", None)
+    for name in ("RSUTILS_PROTOCOL", "RSUTILS_SEED", "RSUTILS_CHECKPOINTS"):
+        os.environ.pop(name, None)
+
+
+def pytest_ignore_collect(collection_path):
+    """Leave a reader's own notebooks alone."""
+    if collection_path.suffix == ".ipynb" and collection_path.resolve() not in NOTEBOOKS:
+        return True
 
 
 @pytest.hookimpl(wrapper=True)

@@ -3,6 +3,8 @@
 import pandas as pd
 import pytest
 
+from rsutils.report.folders import written
+
 WAY_OUT = "If the change is meant, run `uv run rsutils reproduce` and commit the result."
 
 
@@ -18,7 +20,8 @@ def same_cell(fresh, committed):
 
 
 def check_exhibits(fresh, committed):
-    made, kept = ({p.name for p in folder.glob("*.*")} for folder in (fresh, committed))
+    made = {path.name for path in fresh.glob("*")}
+    kept = {name for name in written(committed) if (committed / name).exists()}
     assert made == kept, f"Made or committed, but not both: {sorted(made ^ kept)}. {WAY_OUT}"
     if "claims.csv" in made:
         surprises = read_cells(fresh / "claims.csv").query("surprise == 'True'")

@@ -1,13 +1,14 @@
 """What nbval does not see in a committed notebook."""
 
 import re
+import shutil
+import subprocess
 
 import nbformat
 import pytest
 
-from rsutils._paths import ROOT
-
-NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+from rsutils._paths import NOTEBOOKS, ROOT
+from rsutils.report.folders import RECORD, written
 
 
 @pytest.fixture(params=NOTEBOOKS, ids=lambda path: path.stem)
@@ -46,3 +47,12 @@ def test_there_are_five_folded_solutions(cells):
     solutions = [cell for cell in cells if "solution" in tags(cell)]
     assert len(solutions) >= 5
     assert all(cell.metadata.jupyter.source_hidden for cell in solutions)
+
+
+@pytest.mark.skipif(not (shutil.which("git") and (ROOT / ".git").exists()), reason="asks git")
+def test_every_committed_notebook_and_exhibit_is_known_to_be_ours():
+    listed = subprocess.check_output(["git", "ls-files", "notebooks", "figures"], cwd=ROOT)
+    paths = [ROOT / name for name in listed.decode().splitlines()]
+    assert [path for path in paths if path.suffix == ".ipynb"] == NOTEBOOKS, "See _paths.py."
+    exhibits = [path for path in paths if path.parent.is_relative_to(ROOT / "figures")]
+    assert [path for path in exhibits if path.name not in {RECORD, *written(path.parent)}] == []

@@ -1,14 +1,15 @@
 """Executing a notebook without a browser, and putting its results in place only if it succeeds."""
 
 import hashlib
+import json
 import os
-import re
+import platform
 import shutil
+import subprocess
 from base64 import b64decode, b64encode
-from importlib.metadata import distributions
+from importlib.metadata import distributions, version
 from io import BytesIO
 from pathlib import Path
-from subprocess import DEVNULL
 from tempfile import TemporaryDirectory
 
 import nbformat
@@ -18,15 +19,19 @@ from tqdm import tqdm
 
 from rsutils._paths import PACKAGE, ROOT
 from rsutils._progress import ticking
+from rsutils.report import folders
 
-EXHIBIT = re.compile(r"((fig|table)\d\d[a-z]?|ours_(fig|table)_\w+|claims)\.(svg|csv)")
+# What the command alone decides: a value left in the reader's shell must not reach the kernel.
+_SETTINGS = ["RSUTILS_PROTOCOL", "RSUTILS_SEED", "RSUTILS_CHECKPOINTS"]
+_LIBRARIES = "matplotlib networkx numpy pandas scikit-learn scikit-posthocs scipy skrebate"
 
 
-def reproduce(path: Path, figures: Path, protocol: str = "quick") -> Path:
+def reproduce(path: Path, figures: Path, protocol: str = "quick", seed: int | None = None) -> Path:
     """Execute a notebook, then refresh its outputs and its folder of exhibits.
 
     Nothing is written before the last cell has run, except the `paper` protocol's checkpoints.
     That protocol leaves the notebook alone: its exhibits and an executed copy go to ``paper/``.
+    A run with a seed does the same in ``seed-N/`` or ``paper/seed-N/``.
 
     Parameters
     ----------
@@ -35,6 +40,8 @@ def reproduce(path: Path, figures: Path, protocol: str = "quick") -> Path:
     figures : Path
         The folder that holds a folder of exhibits for each notebook.
     protocol : {"quick", "paper"}
+    seed : int, optional
+        What `study.seed` returns in the notebook, in place of the notebook's own seed.
 
     Returns
     -------
@@ -54,24 +61,33 @@ def reproduce(path: Path, figures: Path, protocol: str = "quick") -> Path:
     original = path.read_text(encoding="utf-8")
     notebook = nbformat.reads(original, as_version=4)
     folder = figures / path.stem / ("paper" if protocol == "paper" else "")
+    folder /= "" if seed is None else f"seed-{seed}"
+    in_place = folder == figures / path.stem
+    folders.written(folder)  # a damaged record should stop the run before it has taken hours
     checkpoints = folder / ".checkpoints"
     with TemporaryDirectory() as scratch:
         settings = {"RSUTILS_FIGURES": scratch, "RSUTILS_PROTOCOL": protocol, "RSUTILS_QUIET": "1"}
+        if seed is not None:
+            settings["RSUTILS_SEED"] = str(seed)
         if data := os.environ.get("RSUTILS_DATA"):
             settings["RSUTILS_DATA"] = str(Path(data).resolve())  # the kernel starts elsewhere
         if protocol == "paper":
-            current = checkpoints / _fingerprint(notebook)
+            current = checkpoints / _fingerprint(notebook, seed)
             current.mkdir(parents=True, exist_ok=True)
             settings["RSUTILS_CHECKPOINTS"] = str(current.resolve())
+        if not in_place:
+            origin = json.dumps(_provenance(path, protocol, seed), indent=1)
+            _write(origin, Path(scratch, "provenance.json"))
         _execute(notebook, path, settings)
-        if protocol != "paper" and path.read_text(encoding="utf-8") != original:
+        if not in_place:
+            _write(nbformat.writes(notebook), Path(scratch, path.name))
+        elif path.read_text(encoding="utf-8") != original:
             raise RuntimeError(f"{path.name} was edited while it ran, so the run was discarded.")
-        _replace_exhibits(list(Path(scratch).glob("*/*")), folder)
+        folders.refresh(folder, filter(Path.is_file, Path(scratch).rglob("*")))
+    if in_place:
+        _write(nbformat.writes(notebook), path)
     if protocol == "paper":
-        _write(notebook, folder / path.name)
         shutil.rmtree(checkpoints, ignore_errors=True)
-    else:
-        _write(notebook, path)
     return folder
 
 
@@ -101,7 +117,10 @@ def _execute(notebook: nbformat.NotebookNode, path: Path, settings: dict[str, st
             )
         bar.refresh()
 
-    kernel = client.setup_kernel(cwd=str(path.parent), env=os.environ | settings, stderr=DEVNULL)
+    inherited = {name: value for name, value in os.environ.items() if name not in _SETTINGS}
+    kernel = client.setup_kernel(
+        cwd=str(path.parent), env=inherited | settings, stderr=subprocess.DEVNULL
+    )
     # Cell by cell, because `client.execute` would swallow Ctrl-C.
     with kernel, ticking(refresh):
         for index, cell in enumerate(bar):
@@ -127,26 +146,42 @@ def _with_palette(png: str) -> str:
     return b64encode(smaller.getvalue()).decode()
 
 
-def _replace_exhibits(fresh: list[Path], folder: Path) -> None:
-    for old in folder.glob("*"):
-        if EXHIBIT.fullmatch(old.name) and old.name not in {path.name for path in fresh}:
-            old.unlink()
-    for path in fresh:
-        folder.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(path, folder / path.name)
-
-
-def _write(notebook: nbformat.NotebookNode, path: Path) -> None:
+def _write(text: str, path: Path) -> None:
+    """Write a file whole or not at all."""
     partial = path.with_name(f".{path.name}.part")
-    partial.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
+    partial.write_text(text + "\n", encoding="utf-8", newline="\n")
     partial.replace(path)
 
 
-def _fingerprint(notebook: nbformat.NotebookNode) -> str:
-    """Digest all that a result depends on: the cells, the package, the data and the libraries."""
+def _provenance(path: Path, protocol: str, seed: int | None) -> dict[str, object]:
+    """Say what makes a run's exhibits, since no test regenerates those outside `quick`."""
+    commit = _git("rev-parse", "HEAD")
+    sources = ["rsutils", "data", "uv.lock", f"notebooks/{path.name}"]
+    ours = ROOT / sources[-1]
+    edited = not ours.exists() or ours.read_bytes() != path.read_bytes()
+    return {
+        "protocol": protocol,
+        "seed": seed,
+        "commit": commit,
+        "uncommitted_changes": commit and (edited or bool(_git("status", "-s", "--", *sources))),
+        "python": platform.python_version(),
+        "libraries": {name: version(name) for name in ["rough-set-notebooks", *_LIBRARIES.split()]},
+    }
+
+
+def _git(*arguments: str) -> str | None:
+    """Return what git says of the checkout, or None if there is no git or no checkout."""
+    if not (shutil.which("git") and (ROOT / ".git").exists()):
+        return None
+    done = subprocess.run(["git", *arguments], cwd=ROOT, capture_output=True, encoding="utf-8")
+    return done.stdout.strip() if done.returncode == 0 else None
+
+
+def _fingerprint(notebook: nbformat.NotebookNode, seed: int | None) -> str:
+    """Digest all that a result depends on: cells, seed, package, data and libraries."""
     code = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
     libraries = sorted(f"{library.name} {library.version}" for library in distributions())
-    digest = hashlib.sha256(repr((code, libraries)).encode())
+    digest = hashlib.sha256(repr((code, seed, libraries)).encode())
     files = [*PACKAGE.rglob("*.py"), *(ROOT / "data").rglob("*.*")]
     if data := os.environ.get("RSUTILS_DATA"):
         files += Path(data).glob("*.csv*")
