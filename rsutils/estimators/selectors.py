@@ -1,6 +1,7 @@
 """Feature selectors for scikit-learn pipelines. Each wraps a function that selects."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -11,6 +12,7 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
+from rsutils._checks import check_choice, listing
 from rsutils.estimators.inputs import as_frame
 from rsutils.estimators.voting import select_attributes
 from rsutils.papers import semi_supervised, variable_granularity
@@ -23,6 +25,7 @@ Names = Sequence[Hashable] | None
 
 
 class _Selector(SelectorMixin, BaseEstimator):
+    not_identifiers: Names
     unlabelled: Any
 
     def _select(self, table: DecisionTable) -> Selection:
@@ -51,11 +54,29 @@ class _Selector(SelectorMixin, BaseEstimator):
         decision = "y"
         while decision in frame:
             decision += "_"
-        frame = frame.assign(**{decision: labels.array})
-        table = DecisionTable(frame, decision, getattr(self, "categorical", None))
+        table = self._table(frame.assign(**{decision: labels.array}), decision)
         self.selection_ = self._select(table)
-        self.support_ = np.isin(np.arange(self.n_features_in_), table.positions(self.selection_))
+        if table.identifiers:
+            aside = listing(table.identifiers)
+            note = f"Set aside as identifiers: {aside}. Use not_identifiers= to overrule that."
+            self.selection_ = replace(self.selection_, notes=(note, *self.selection_.notes))
+        chosen = set(self.selection_)
+        self.support_ = np.array([name in chosen for name in frame.columns.tolist()])
         return self
+
+    def _table(self, frame: pd.DataFrame, decision: str) -> DecisionTable:
+        """Make the table, with the columns that `not_identifiers` names among its attributes."""
+        categorical, wanted = getattr(self, "categorical", None), as_list(self.not_identifiers)
+        columns = dict.fromkeys(frame.columns.tolist()[:-1])
+        for name in wanted:
+            check_choice("attribute", name, columns)
+        if not wanted:
+            return DecisionTable(frame, decision, categorical)
+        # Blanked out, the wanted columns cannot be taken for identifiers.
+        blanked = frame.copy(deep=False)
+        blanked[wanted] = 0
+        aside = DecisionTable(blanked, decision, categorical).identifiers
+        return DecisionTable(frame, decision, categorical, aside)
 
     def _get_support_mask(self) -> NDArray[np.bool_]:
         check_is_fitted(self)
@@ -73,7 +94,7 @@ class RoughSetSelector(_Selector):
     categorical : list of str, optional
         Columns whose numbers are only codes.
     not_identifiers : list of str, optional
-        Columns to consider although they look like row numbers, such as a year or a dose.
+        Columns to consider although they look like identifiers, which `DecisionTable` sets aside.
     unlabelled : value or None, default "ask"
         A label that means "no label", besides NaN and None. Unless the labels are -1 and 1, a -1
         raises an error by default, since it may be a class or scikit-learn's mark for an unlabelled
@@ -105,7 +126,7 @@ class RoughSetSelector(_Selector):
         self.unlabelled = unlabelled
 
     def _select(self, table: DecisionTable) -> Selection:
-        return select_attributes(table, self.not_identifiers)
+        return select_attributes(table)
 
 
 class T3ISelector(_Selector):
@@ -115,7 +136,7 @@ class T3ISelector(_Selector):
     ----------
     theta, mode, tolerance, prune
         See `rsutils.papers.semi_supervised.t3i`.
-    categorical, unlabelled
+    categorical, not_identifiers, unlabelled
         See `RoughSetSelector`, also for the attributes.
 
     Examples
@@ -134,6 +155,7 @@ class T3ISelector(_Selector):
         tolerance: float = 0.0,
         prune: bool = False,
         categorical: Names = None,
+        not_identifiers: Names = None,
         unlabelled: Any = "ask",
     ) -> None:
         self.theta = theta
@@ -141,6 +163,7 @@ class T3ISelector(_Selector):
         self.tolerance = tolerance
         self.prune = prune
         self.categorical = categorical
+        self.not_identifiers = not_identifiers
         self.unlabelled = unlabelled
 
     def _select(self, table: DecisionTable) -> Selection:
@@ -156,7 +179,7 @@ class VariableGranularitySelector(_Selector):
     ----------
     perspective, scale, top, min_gain
         See `rsutils.papers.variable_granularity.select`.
-    unlabelled
+    not_identifiers, unlabelled
         See `RoughSetSelector`, also for the attributes.
 
     Examples
@@ -174,12 +197,14 @@ class VariableGranularitySelector(_Selector):
         scale: float = 0.5,
         top: int | None = 100,
         min_gain: float = 0.01,
+        not_identifiers: Names = None,
         unlabelled: Any = "ask",
     ) -> None:
         self.perspective = perspective
         self.scale = scale
         self.top = top
         self.min_gain = min_gain
+        self.not_identifiers = not_identifiers
         self.unlabelled = unlabelled
 
     def __sklearn_tags__(self) -> Tags:
@@ -196,7 +221,7 @@ class VariableGranularitySelector(_Selector):
 class CheapestReductSelector(_Selector):
     """Select the cheapest features that keep every training row's certainty.
 
-    That is a promise about the training rows, and an identifier would keep it: drop those first.
+    That is a promise about the training rows, and not about new ones.
 
     Parameters
     ----------
@@ -209,7 +234,7 @@ class CheapestReductSelector(_Selector):
     time_limit : float or None, default 10
         Seconds after which the best reduct so far is taken. ``selection_.proven`` is then False,
         and the result can depend on the machine.
-    categorical, unlabelled
+    categorical, not_identifiers, unlabelled
         See `RoughSetSelector`, also for the attributes.
 
     Examples
@@ -228,6 +253,7 @@ class CheapestReductSelector(_Selector):
         missing: Missing = "wildcard",
         time_limit: float | None = 10,
         categorical: Names = None,
+        not_identifiers: Names = None,
         unlabelled: Any = "ask",
     ) -> None:
         self.costs = costs
@@ -235,10 +261,14 @@ class CheapestReductSelector(_Selector):
         self.missing = missing
         self.time_limit = time_limit
         self.categorical = categorical
+        self.not_identifiers = not_identifiers
         self.unlabelled = unlabelled
 
     def _select(self, table: DecisionTable) -> Selection:
         radius = default_radius(table) if self.radius is None else self.radius
+        costs = self.costs
+        if isinstance(costs, Mapping | pd.Series):  # an identifier may have a price too
+            costs = {name: cost for name, cost in costs.items() if name not in table.identifiers}
         return cheapest_reduct(
-            table, self.costs, time_limit=self.time_limit, radius=radius, missing=self.missing
+            table, costs, time_limit=self.time_limit, radius=radius, missing=self.missing
         )

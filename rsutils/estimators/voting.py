@@ -13,14 +13,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rsutils._arrays import best_first
-from rsutils._checks import listing
 from rsutils._progress import progress
 from rsutils.rough.engine.neighbourhoods import Neighbourhoods
 from rsutils.rough.measures import conditional_entropy, dependency, leave_one_out_loss
 from rsutils.rough.relations import Relation, within_radius
 from rsutils.rough.search import Scores, greedy_search, one_pass
 from rsutils.rough.selection import Selection
-from rsutils.tables import Attributes, DecisionTable, check_two_classes
+from rsutils.tables import Attributes, DecisionTable, as_list, check_two_classes
 
 MAX_ROWS = 10_000  # time is quadratic, and more rows rarely change the answer
 MAX_PAIRED = 100  # attributes whose pairs are tried
@@ -52,7 +51,7 @@ def select_attributes(table: DecisionTable, not_identifiers: Attributes = ()) ->
     table : DecisionTable
     not_identifiers : list of str, optional
         Columns to consider although they look like row numbers, such as a year or a dose. The
-        result's notes name whatever was set aside; see `is_identifier`.
+        result's notes name whatever was set aside.
 
     Returns
     -------
@@ -66,52 +65,22 @@ def select_attributes(table: DecisionTable, not_identifiers: Attributes = ()) ->
     >>> select_attributes(load_dataset("iris")).attributes[:2]
     ['PW', 'PL']
     """
-    rows, notes = np.flatnonzero(check_two_classes(table).labels >= 0), []
+    check_two_classes(table)
+    table = (
+        table.keep([*table.attributes, *as_list(not_identifiers)])
+        if as_list(not_identifiers)
+        else table
+    )
+    rows, notes = np.flatnonzero(table.labels >= 0), []
     if len(rows) > MAX_ROWS:
         notes.append(f"A random {MAX_ROWS:,} of the {len(rows):,} labelled rows were used.")
         rows = np.random.default_rng(0).permutation(rows)[:MAX_ROWS]
-    columns = progress(table.values.T, "Looking for identifiers")
-    named = np.array(list(map(is_identifier, columns, table.is_categorical)))
-    named[table.positions(() if not_identifiers is None else not_identifiers)] = False
-    if named.all():
-        raise ValueError(
-            f"Column {listing(table.attributes)} only names the rows. If not, list it in "
-            "not_identifiers=."
-        )
-    if named.any():
-        notes.append(
-            f"Set aside as an identifier: {listing(table.X.columns[named])}. Use not_identifiers= "
-            "to overrule that."
-        )
-    search = _Search(table, rows, np.flatnonzero(~named))
+    search = _Search(table, rows, np.arange(len(table.attributes)))
     found = search.by_entropy(search.by_votes())
     if max(s.get("explained", 0) for s in found.steps if s["by"] == "vote") < 3 * search.chance:
         notes.append("These attributes predict the labels no better than chance could make them.")
     kept = dependency(search.under(found).counts())
     return replace(found, dependency=float(kept), notes=tuple(notes))
-
-
-def is_identifier(values: NDArray[np.float64], categorical: bool) -> bool:
-    """Say whether a column names the rows: nearly all distinct, and text or serial numbers.
-
-    Whole numbers are serial if they rise from each row to the next, or lie so close that
-    measurements would have repeated far more often.
-
-    Examples
-    --------
-    >>> steps = np.arange(50.0)
-    >>> is_identifier(steps * 10, False), is_identifier(steps**3 % 9973, False)
-    (True, False)
-    """
-    known = values[~np.isnan(values)]
-    if len(known) < 15 or (known % 1).any() or np.abs(known).max() > 2**53:
-        return False
-    steps = np.diff(np.unique(known)).astype(np.int64)
-    repeats = len(known) - 1 - len(steps)
-    if categorical or repeats > 0.05 * len(known):
-        return categorical and repeats <= 0.05 * len(known)
-    expected = len(known) ** 2 / (2 * (steps.sum() // np.gcd.reduce(steps) + 1))
-    return bool(expected > 7 + 4 * repeats or (np.diff(known) > 0).all())
 
 
 def _relation(values: NDArray[np.float64], categorical: bool, rows: NDArray[np.intp]) -> Relation:

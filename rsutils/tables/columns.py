@@ -1,5 +1,7 @@
 """Deciding what a column holds, and turning it into numbers."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -9,17 +11,71 @@ from rsutils._checks import listing
 
 FEW_CLASSES = 20
 BOXED_NUMBERS = {"integer", "integer-na", "floating", "mixed-integer-float", "decimal"}
-TIMES = {"date", "datetime", "datetime64", "time", "timedelta", "timedelta64"}
+DATES = {"date", "datetime", "datetime64", "period"}
+TIMES = {*DATES, "time", "timedelta", "timedelta64"}
+NUMBERS_PER_STRAY_WORD = 10
+
+
+def as_pandas(frame: Any) -> Any:
+    """Turn a polars frame, or one with sparse columns, into a plain DataFrame; pass the rest on."""
+    if isinstance(frame, pd.DataFrame):
+        sparse = [i for i, t in enumerate(frame.dtypes.tolist()) if isinstance(t, pd.SparseDtype)]
+        if sparse:
+            frame = frame.copy(deep=False)
+            for i in sparse:
+                frame.isetitem(i, np.asarray(frame.iloc[:, i]))
+    elif hasattr(frame, "get_columns"):  # polars' own to_pandas would need pyarrow
+        frame = pd.DataFrame({column.name: column.to_numpy() for column in frame.get_columns()})
+    return frame
+
+
+def encode(frame: pd.DataFrame) -> tuple[NDArray[np.float64], dict[int, str]]:
+    """Return the cells as numbers, and by position what each column of other things holds.
+
+    Whatever is not a number becomes its rank in its column, and a gap becomes NaN.
+    """
+    is_number = np.array([dtype.kind in "iuf" for dtype in frame.dtypes.tolist()], bool)
+    if is_number.all():
+        return as_numbers(frame), {}
+    values, contents = np.empty(frame.shape, order="F"), {}
+    others = np.flatnonzero(~is_number)
+    rest = frame.iloc[:, others] if is_number.any() else frame
+    for i, (_, column) in zip(others.tolist(), rest.items(), strict=True):
+        content = infer_dtype(_cells(column))
+        if content in BOXED_NUMBERS:
+            is_number[i] = True
+        else:
+            values[:, i], contents[i] = _as_codes(column), content
+    if is_number.any():
+        values[:, is_number] = as_numbers(frame.iloc[:, is_number])
+    return values, contents
+
+
+def rank_codes(values: NDArray[np.float64], columns: NDArray[np.intp]) -> None:
+    """Replace the numbers in some columns by their ranks from 0, in place."""
+    for block in np.array_split(columns, 1 + len(columns) * len(values) // 2**17):
+        cells = values.T[block]
+        low = np.fmin.reduce(cells, axis=1, keepdims=True)
+        high = np.fmax.reduce(cells, axis=1, keepdims=True)
+        if cells.size and low.min() >= 0 and high.max() < len(values):  # False with a blank column
+            # Small whole numbers are ranked by marking which occur, in all the columns at once.
+            width = int(high.max()) + 2
+            slots = np.fmin(cells, width - 1).astype(np.intp)  # the last slot is for gaps
+            if not (cells > slots).any():
+                slots += width * np.arange(len(block))[:, None]
+                occurs = np.zeros((len(block), width), bool)
+                occurs.ravel()[slots] = True
+                ranks = occurs.cumsum(axis=1) - 1.0
+                ranks[:, -1] = np.nan
+                values.T[block] = ranks.take(slots)
+                continue
+        for column, numbers in zip(block, cells, strict=True):
+            codes = pd.factorize(numbers, sort=True)[0]
+            values[:, column] = np.where(codes < 0, np.nan, codes)
 
 
 def holds_categories(column: pd.Series) -> bool:
-    """Say whether a column that nobody declared is categorical, or refuse it if that is unclear.
-
-    Examples
-    --------
-    >>> holds_categories(pd.Series(["a", None])), holds_categories(pd.Series([1.5, pd.NA]))
-    (True, False)
-    """
+    """Say whether a column that nobody declared is categorical, or refuse it if that is unclear."""
     content = infer_dtype(column)
     if column.dtype.kind in "iuf" or content in BOXED_NUMBERS:
         return False
@@ -31,7 +87,7 @@ def holds_categories(column: pd.Series) -> bool:
     if content in ("string", "mixed", "mixed-integer"):
         distinct = column.dropna().astype(str).drop_duplicates()
         words = distinct[pd.to_numeric(distinct, errors="coerce").isna()]
-        if len(words) and len(distinct) > 10 * len(words):
+        if len(words) and len(distinct) > NUMBERS_PER_STRAY_WORD * len(words):
             raise ValueError(
                 f"Column {listing([column.name])} holds numbers, except for {listing(words)}. "
                 "Correct that or make it missing (na_values=), or list the column in categorical=."
@@ -39,16 +95,15 @@ def holds_categories(column: pd.Series) -> bool:
     return True
 
 
-def as_codes(column: pd.Series) -> NDArray[np.float64]:
-    """Replace a column's categories by their ranks, with NaN for a gap.
+def _cells(column: pd.Series) -> Any:
+    """Return the array behind a column, which is quicker to work on."""
+    return column.to_numpy() if isinstance(column.dtype, np.dtype) else column.array
 
-    Examples
-    --------
-    >>> as_codes(pd.Series(["b", None, "a"])).tolist()
-    [1.0, nan, 0.0]
-    """
+
+def _as_codes(column: pd.Series) -> NDArray[np.float64]:
+    """Replace a column's categories by their ranks, with NaN for a gap."""
     try:
-        codes, _ = pd.factorize(column.values, sort=True)
+        codes, _ = pd.factorize(_cells(column), sort=True)
     except TypeError as error:
         raise ValueError(
             f"Column {listing([column.name])} holds values that cannot serve as categories "
@@ -58,21 +113,18 @@ def as_codes(column: pd.Series) -> NDArray[np.float64]:
 
 
 def as_numbers(columns: pd.DataFrame | pd.Series) -> NDArray[np.float64]:
-    """Return one or more numeric columns in double precision, with NaN for a gap.
-
-    Examples
-    --------
-    >>> as_numbers(pd.DataFrame({"a": [0.1]}, dtype="float32")).tolist()
-    [[0.1]]
-    """
-    values = columns.fillna(np.nan).to_numpy(float, copy=True, na_value=np.nan)
-    cells, dtypes = (
-        (values, columns.dtypes) if values.ndim == 2 else (values[:, None], [columns.dtype])
-    )
+    """Return one or more numeric columns in double precision, with NaN for a gap."""
+    dtypes = columns.dtypes.tolist() if columns.ndim == 2 else [columns.dtype]
+    if all(isinstance(dtype, np.dtype) and dtype.kind in "iuf" for dtype in set(dtypes)):
+        values = np.array(columns.to_numpy(), float, order="F")
+    else:
+        values = columns.fillna(np.nan).to_numpy(float, copy=True, na_value=np.nan)
+    cells = values if values.ndim == 2 else values[:, None]
     if any(single := [dtype.kind == "f" and dtype.itemsize < 8 for dtype in dtypes]):
         # Widened as they are, 0.1 and 0.2 in single precision would not be within 0.1.
         cells[:, single] = cells[:, single].astype(np.float32).astype(str).astype(float)
-    for row, column in np.argwhere(np.isinf(cells))[:1]:
+    if np.isinf(cells).any():
+        row, column = np.argwhere(np.isinf(cells))[0]
         name = pd.DataFrame(columns).columns[[column]]
         raise ValueError(
             f"Column {listing(name)} has an infinite value in row "
@@ -82,12 +134,7 @@ def as_numbers(columns: pd.DataFrame | pd.Series) -> NDArray[np.float64]:
 
 
 def check_not_measured(classes: pd.Index, rows: int, decision: object) -> None:
-    """Refuse a decision that is a measurement, of which every value would be a class.
-
-    Examples
-    --------
-    >>> check_not_measured(pd.Index([0.0, 0.5, 1.0]), 100, "grade")
-    """
+    """Refuse a decision that is a measurement, of which every value would be a class."""
     numeric = len(classes) > FEW_CLASSES and classes.dtype.kind in "iuf"
     if numeric and (len(classes) > rows / 5 or any(classes % 1 > 0)):
         raise ValueError(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
+from itertools import compress
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -19,9 +20,17 @@ from rsutils._checks import (
     listing,
 )
 from rsutils._display import preview
-from rsutils._progress import progress
-from rsutils.tables.columns import as_codes, as_numbers, check_not_measured, holds_categories
+from rsutils.tables.columns import (
+    DATES,
+    NUMBERS_PER_STRAY_WORD,
+    as_pandas,
+    check_not_measured,
+    encode,
+    holds_categories,
+    rank_codes,
+)
 from rsutils.tables.discretization import Method, cut_points, intervals
+from rsutils.tables.identifiers import find_identifiers
 
 Attributes: TypeAlias = Iterable[Hashable] | Hashable
 
@@ -31,20 +40,31 @@ class DecisionTable:
 
     The table keeps a copy of the data and never changes, nor does it change `frame`.
 
+    An identifier, such as a patient's number, a name or a date, tells all the rows apart and so
+    looks like a perfect reduct, yet says nothing about a new row. The table sets such columns
+    aside, and no method sees them.
+
     Parameters
     ----------
     frame : DataFrame
-        One row an object. NaN, None and ``pd.NA`` are missing values or missing labels.
+        One row an object, in pandas or polars. NaN, None and ``pd.NA`` are missing values or
+        missing labels.
     decision : str
         The column that holds the labels. Each distinct value is a class.
     categorical : list of str or "all", optional
         Columns whose numbers are only codes. Text, Boolean and ``category`` columns are
         categorical without being named.
+    identifiers : list of str, optional
+        The columns to set aside, or ``[]`` for none. By default they are recognised by their
+        headings and values, whatever the order of the rows: dates, text that differs in nearly
+        every row, row numbers, and columns with a heading such as "id" or "patient no".
 
     Attributes
     ----------
     decision : str
         The name of the decision column.
+    identifiers : list of str
+        The columns that were set aside. They are not among the attributes.
     classes : Index
         The distinct known labels, sorted.
     values : ndarray of shape (objects, attributes)
@@ -64,45 +84,79 @@ class DecisionTable:
     >>> table
     DecisionTable(3 objects, 1 numeric and 1 categorical attributes, 2 classes of 'flu',
                   1 missing values, 1 missing labels)
+    >>> DecisionTable(pd.concat([frame] * 2).assign(id=[4, 8, 15, 16, 23, 42]), "flu").identifiers
+    ['id']
     """
 
     def __init__(
-        self, frame: pd.DataFrame, decision: Hashable, categorical: Attributes | None = None
+        self,
+        frame: pd.DataFrame,
+        decision: Hashable,
+        categorical: Attributes | None = None,
+        identifiers: Attributes | None = None,
     ) -> None:
-        check_frame(frame)
-        check_choice("decision column", decision, frame.columns.tolist())
-        if frame.shape[1] == 1:
-            raise ValueError(f"The table has no attributes: {decision!r} is its only column.")
-        self.decision = decision
-        self._X = frame.drop(columns=[decision]).infer_objects().copy()
-        self._y = frame[decision].copy()
-        self._position = {name: i for i, name in enumerate(self._X.columns.tolist())}
+        check_frame(frame := as_pandas(frame))
+        columns = dict.fromkeys(frame.columns.tolist())
+        check_choice("decision column", decision, columns)
+        self.decision, self._source = decision, frame.copy()
+        self._y = self._source[decision]
         everything = isinstance(categorical, str) and categorical == "all"
-        declared = as_list(frame.columns if everything else categorical)
-        self.is_categorical = np.zeros(len(self._position), bool)
-        self.is_categorical[self.positions(name for name in declared if name != decision)] = True
-        self.values = np.empty(self._X.shape, order="F")
-        numeric = [dtype.kind in "iuf" for dtype in self._X.dtypes]
-        others = np.flatnonzero(self.is_categorical | np.logical_not(numeric))
-        columns = self._X.iloc[:, others].items()
-        for i, (_, column) in zip(progress(others, "Coding"), columns, strict=True):
-            self.is_categorical[i] = self.is_categorical[i] or holds_categories(column)
-            self.values[:, i] = as_codes(column) if self.is_categorical[i] else np.nan
-        self.values[:, ~self.is_categorical] = as_numbers(self._X.loc[:, ~self.is_categorical])
+        declared = dict.fromkeys([] if everything else as_list(categorical))
+        del columns[decision]
+        for name in [*(name for name in declared if name != decision), *as_list(identifiers)]:
+            check_choice("attribute", name, columns)
+        aside = set(as_list(identifiers))
+        X = self._source.drop(columns=[decision, *aside])
+        names = X.columns.tolist()
+        values, contents = encode(X)
+        if identifiers is None:
+            dates = {names[i] for i, content in contents.items() if content in DATES}
+            aside = {*find_identifiers(X, values, declared), *(dates - set(declared))}
+            # A lone run of numbers, such as 0, 1, 2, ..., is what the user wants to learn from.
+            aside = set() if len(names) == 1 and not contents else aside
+        self.identifiers = [name for name in columns if name in aside]
+        kept = [i for i, name in enumerate(names) if name not in aside]
+        if not kept:
+            raise ValueError(
+                f"The table has no attributes: {listing(self.identifiers)} would only name the "
+                "rows. Add other columns, or pass identifiers=[] (not_identifiers= to a selector)."
+                if aside
+                else f"The table has no attributes: {decision!r} is its only column."
+            )
+
+        is_coded = np.array([everything or name in declared for name in names])
+        for i, content in contents.items():
+            plain = content in ("string", "boolean", "categorical")
+            clear = plain and not np.fmax.reduce(values[:, i]) >= NUMBERS_PER_STRAY_WORD
+            if not (clear or is_coded[i] or names[i] in aside):
+                holds_categories(X.iloc[:, i])
+        is_text = np.zeros(len(names), bool)
+        is_text[list(contents)] = True
+        rank_codes(values, np.flatnonzero(is_coded & ~is_text))
+        self.values = np.asfortranarray(values[:, kept] if len(kept) < len(names) else values)
+        self.is_categorical = (is_coded | is_text)[kept]
+        self._position = {names[i]: place for place, i in enumerate(kept)}
+
         self.labels, self.classes = pd.factorize(self._y, sort=True)
         if self.classes.empty:
             raise ValueError(
                 f"No row has a label: the decision column {decision!r} is wholly missing. "
                 "Label at least one row, or name another column as the decision."
             )
-        if decision not in declared:
+        if not (everything or decision in declared):
             check_not_measured(self.classes, len(frame), decision)
         for array in (self.values, self.labels, self.is_categorical):
             array.flags.writeable = False
 
     def _like(self, frame: pd.DataFrame) -> DecisionTable:
+        """Make a table of other rows or columns that inherits what was decided about this one."""
         declared = [name for name in [*self.categorical, self.decision] if name in frame]
-        return DecisionTable(frame, self.decision, declared)
+        aside = [name for name in self.identifiers if name in frame]
+        return DecisionTable(frame, self.decision, declared, aside)
+
+    @cached_property
+    def _X(self) -> pd.DataFrame:
+        return self._source.drop(columns=[self.decision, *self.identifiers]).infer_objects()
 
     @cached_property
     def codes(self) -> NDArray:
@@ -136,12 +190,12 @@ class DecisionTable:
     @property
     def categorical(self) -> list[Hashable]:
         """The names of the categorical attributes."""
-        return self._X.columns[self.is_categorical].tolist()
+        return list(compress(self._position, self.is_categorical))
 
     @property
     def objects(self) -> pd.Index:
         """The index labels of all objects."""
-        return self._X.index
+        return self._source.index
 
     @property
     def labelled(self) -> pd.Index:
@@ -169,6 +223,11 @@ class DecisionTable:
             raise TypeError("Name the attributes, as a list. For all, pass table.attributes.")
         names = as_list(attributes)
         for name in names:
+            if name in self.identifiers:
+                raise ValueError(
+                    f"{name!r} was set aside as an identifier. To use it as an attribute, make the "
+                    "table with identifiers=[], or with a list of the true identifiers."
+                )
             check_choice("attribute", name, self._position)
         return [self._position[name] for name in dict.fromkeys(names)]
 
@@ -181,10 +240,12 @@ class DecisionTable:
         >>> load_dataset("wine").take([0, 100]).y.tolist()
         [0, 1]
         """
-        return self._like(self.frame.iloc[rows])
+        return self._like(self._source.iloc[rows])
 
     def keep(self, attributes: Attributes) -> DecisionTable:
         """Return the table with only some of its attributes.
+
+        An identifier that is named becomes an attribute.
 
         Examples
         --------
@@ -192,7 +253,13 @@ class DecisionTable:
         >>> load_dataset("wine").keep(["hue", "ash"]).attributes
         ['hue', 'ash']
         """
-        return self._like(self.frame.iloc[:, [*self.positions(attributes), -1]])
+        names = list(dict.fromkeys(as_list(attributes)))
+        self.positions(
+            attributes if attributes is None else [n for n in names if n not in self.identifiers]
+        )
+        declared = set(self.categorical).intersection(names) | {self.decision}
+        where = self._source.columns.get_indexer([*names, self.decision])
+        return DecisionTable(self._source.iloc[:, where], self.decision, declared, [])
 
     def sample(self, size: int | None, seed: int = 0) -> DecisionTable:
         """Return at most `size` random rows in their original order, or all if `size` is None.
@@ -223,7 +290,7 @@ class DecisionTable:
         check_share("The rate of hidden labels", rate)
         known = np.random.default_rng(seed).permutation(np.flatnonzero(self.labels >= 0))
         count = int(round(rate * len(known), 6))  # 0.29 * 100 falls just short of 29
-        frame = self.frame
+        frame = self._source.copy(deep=False)
         frame[self.decision] = self._y.mask(np.isin(np.arange(len(self)), known[:count]))
         return self._like(frame)
 
@@ -236,7 +303,7 @@ class DecisionTable:
         >>> load_dataset("iris").cut_points(3, "supervised")["PL"]
         [2.45, 4.75]
         """
-        names, numeric = self.attributes, progress(np.flatnonzero(~self.is_categorical), "Cutting")
+        names, numeric = self.attributes, np.flatnonzero(~self.is_categorical)
         return {names[c]: cut_points(self.values[:, c], bins, method, self.labels) for c in numeric}
 
     def discretize(
@@ -264,17 +331,19 @@ class DecisionTable:
         """
         if cuts is not None and not isinstance(cuts, Mapping):
             raise TypeError("cuts must map an attribute's name to its cut points.")
-        columns = {name: column.array for name, column in self.frame.items()}
+        columns = {name: column.array for name, column in self._source.items()}
         chosen = self.cut_points(bins, method) | dict(cuts or {})
-        for name, points in progress(chosen.items(), "Naming intervals"):
+        for name, points in chosen.items():
             [column] = self.positions([name])
             if self.is_categorical[column]:
                 raise ValueError(f"{name!r} is categorical, so it cannot be cut.")
             columns[name] = intervals(self.values[:, column], as_list(points))
-        return DecisionTable(pd.DataFrame(columns, self.objects), self.decision, "all")
+        return DecisionTable(
+            pd.DataFrame(columns, self.objects), self.decision, "all", self.identifiers
+        )
 
     def describe(self) -> pd.DataFrame:
-        """Return what was inferred for each attribute.
+        """Return what was inferred for each attribute, and for each identifier.
 
         Examples
         --------
@@ -285,18 +354,25 @@ class DecisionTable:
         a2  categorical         2        1
         a3      numeric         7        2
         """
-        kind = np.where(self.is_categorical, "categorical", "numeric")
+        columns = self._source.drop(columns=[self.decision])
+        kind = np.full(columns.shape[1], "identifier", object)
+        kind[~columns.columns.isin(self.identifiers)] = np.where(
+            self.is_categorical, "categorical", "numeric"
+        )
         return pd.DataFrame(
-            {"kind": kind, "distinct": self._X.nunique(), "missing": self._X.isna().sum()}
+            {"kind": kind, "distinct": columns.nunique(), "missing": columns.isna().sum()}
         )
 
     def _summary(self) -> str:
         categorical = self.is_categorical.sum()
+        aside = (
+            f"; set aside as identifiers: {listing(self.identifiers)}" if self.identifiers else ""
+        )
         return (
             f"{len(self):,} objects, {len(self._position) - categorical:,} numeric and "
             f"{categorical:,} categorical attributes, {len(self.classes):,} classes of "
             f"{self.decision!r}, {np.isnan(self.values).sum():,} missing values, "
-            f"{len(self.unlabelled):,} missing labels"
+            f"{len(self.unlabelled):,} missing labels{aside}"
         )
 
     def __repr__(self) -> str:
@@ -310,14 +386,7 @@ class DecisionTable:
 
 
 def check_table(table: DecisionTable) -> DecisionTable:
-    """Return the table, or say how to make one if it is something else.
-
-    Examples
-    --------
-    >>> check_table(pd.DataFrame())
-    Traceback (most recent call last):
-    TypeError: Expected a DecisionTable, not a DataFrame. Use DecisionTable(frame, decision=...).
-    """
+    """Return the table, or say how to make one if it is something else."""
     if not isinstance(table, DecisionTable):
         raise TypeError(
             f"Expected a DecisionTable, not a {type(table).__name__}. "
@@ -327,29 +396,13 @@ def check_table(table: DecisionTable) -> DecisionTable:
 
 
 def check_named(table: DecisionTable) -> DecisionTable:
-    """Return the table, unless its index labels do not say which object is meant.
-
-    Examples
-    --------
-    >>> from rsutils import load_example
-    >>> check_named(load_example("flu").take([0, 0]))
-    Traceback (most recent call last):
-    ValueError: Objects share an index label, 'Ann'. Use frame.reset_index(drop=True).
-    """
+    """Return the table, unless its index labels do not say which object is meant."""
     check_index(check_table(table).objects)
     return table
 
 
 def check_two_classes(table: DecisionTable) -> DecisionTable:
-    """Return the table, unless all its known labels are the same.
-
-    Examples
-    --------
-    >>> from rsutils import load_example
-    >>> check_two_classes(load_example("flu").take([0, 1]))
-    Traceback (most recent call last):
-    ValueError: This method needs two classes, and 'flu' has one class, 'yes'. ...
-    """
+    """Return the table, unless all its known labels are the same."""
     if len(check_table(table).classes) < 2:
         raise ValueError(
             f"This method needs two classes, and {table.decision!r} has one class, "
@@ -359,13 +412,7 @@ def check_two_classes(table: DecisionTable) -> DecisionTable:
 
 
 def as_list(names: Any) -> list[Any]:
-    """Take None, one name or several as a list.
-
-    Examples
-    --------
-    >>> as_list(None), as_list("age"), as_list(("age", "sex"))
-    ([], ['age'], ['age', 'sex'])
-    """
+    """Take None, one name or several as a list."""
     if names is None:
         return []
     return list(names) if pd.api.types.is_list_like(names) else [names]

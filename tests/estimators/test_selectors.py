@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import clone
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.model_selection import GridSearchCV
@@ -49,11 +50,32 @@ def test_minus_one_is_never_guessed_at():
     )
 
 
-def test_a_dose_can_be_declared_no_identifier_and_a_gap_in_a_list_is_no_class():
+@pytest.mark.parametrize("selector", [*SELECTORS, rs.VariableGranularitySelector()], ids=str)
+def test_every_selector_sets_an_identifier_aside_unless_overruled(selector):
+    wine = rs.load_dataset("wine")  # sorted by class, so that the row number predicts it
+    X = wine.X.iloc[:, :3].assign(visit=np.arange(len(wine))).iloc[:, [0, 3, 1, 2]]
+    fitted = clone(selector).fit(X, wine.y)
+    assert "'visit'" in fitted.selection_.notes[0]
+    assert "visit" not in fitted.selection_
+    assert set(X.columns[fitted.get_support()]) == set(fitted.selection_)
+    overruled = clone(selector).set_params(not_identifiers=["visit"]).fit(X, wine.y)
+    assert not any("identifier" in note for note in overruled.selection_.notes)
+    assert "visit" in overruled.selection_ or isinstance(selector, rs.VariableGranularitySelector)
+
+
+def test_a_gap_in_a_list_is_no_class():
     X = pd.DataFrame({"dose": np.arange(40) * 5, "half": [0, 1] * 20})
     y = [np.nan if i % 2 else "high" if i > 20 else "low" for i in range(40)]
-    assert "'dose'" in rs.RoughSetSelector().fit(X, y).selection_.notes[0]
-    assert rs.RoughSetSelector(not_identifiers=["dose"]).fit(X, y).selection_.attributes == ["dose"]
+    assert rs.RoughSetSelector().fit(X, y).selection_.attributes == ["dose"]
+
+
+def test_a_polars_frame_keeps_its_names():
+    polars = pytest.importorskip("polars")
+    cells = CREDIT.X.astype(object).where(CREDIT.X.notna(), None).to_dict("list")
+    fitted = rs.RoughSetSelector().fit(polars.DataFrame(cells), polars.Series(CREDIT.y.tolist()))
+    assert fitted.selection_ == rs.RoughSetSelector().fit(CREDIT.X, CREDIT.y).selection_
+    assert set(fitted.get_feature_names_out()) == set(fitted.selection_)
+    assert fitted.transform(polars.DataFrame(cells)).shape == (690, len(fitted.selection_))
 
 
 def with_decoys(table, seed):

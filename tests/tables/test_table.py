@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import time
 from decimal import Decimal
 
 import numpy as np
@@ -51,8 +51,8 @@ def test_neither_the_frame_nor_the_table_can_change_the_other(frame):
         (lambda f: f.rename(columns={"d": "D"}), "Unknown decision column 'd'. Did you mean 'D'"),
         (lambda f: f.rename(columns={"flag": "text"}), "Duplicate column name 'text'"),
         (lambda f: f.assign(big=[0, -np.inf, 1]), "'big' has an infinite value in row 1"),
-        (lambda f: f.assign(day=pd.Timestamp("2020-01-01")), "'day' holds neither"),
-        (lambda f: f.assign(day=date(2020, 1, 1)), "'day' holds neither"),
+        (lambda f: f.assign(day=pd.Timedelta("1h")), "'day' holds neither"),
+        (lambda f: f.assign(day=time(12)), "'day' holds neither"),
         (lambda f: pd.DataFrame({"a": [*map(str, range(20)), "?"], "d": 0}), "except for '\\?'"),
         (lambda f: pd.DataFrame({"a": 0, "d": np.arange(30) / 4}), "looks like a measurement"),
         (lambda f: f.assign(bag=[[1], [2], [3]]), "'bag' holds values that cannot"),
@@ -61,6 +61,21 @@ def test_neither_the_frame_nor_the_table_can_change_the_other(frame):
 def test_bad_tables_are_explained(frame, spoil, message):
     with pytest.raises(ValueError, match=message):
         rs.DecisionTable(spoil(frame), "d")
+
+
+def test_sparse_columns_are_read_as_dense_ones():
+    dense = pd.DataFrame({"a": [0, 0, 2], "b": [np.nan, 1.5, 0], "c": [True, False, False]})
+    dense["d"] = [0, 1, 1]
+    sparse = dense.apply(pd.arrays.SparseArray)
+    pd.testing.assert_frame_equal(rs.DecisionTable(sparse, "d").frame, dense)
+    assert isinstance(sparse["a"].dtype, pd.SparseDtype)
+
+
+@pytest.mark.parametrize("pool", [[0, 3, 7], [0, 3, np.nan], [-2, 0.5, 1e9], [0.5, 1], [np.nan]])
+def test_declared_codes_become_their_ranks(pool):
+    frame = pd.DataFrame(np.random.default_rng(0).choice(pool, (12, 6)))
+    table = rs.DecisionTable(frame.assign(d=0), "d", "all")
+    np.testing.assert_equal(table.values, frame.rank(method="dense").to_numpy() - 1)
 
 
 def test_hidden_labels_are_counted_exactly_and_nested():

@@ -1,0 +1,107 @@
+"""Recognising the columns that only say which row it is: record numbers, names and dates.
+
+Such a column tells all the rows apart, so it looks like a perfect reduct, and it says nothing about
+a new row. The tests here read a column's heading and its set of values, never the order of the
+rows or the labels.
+"""
+
+import re
+from collections.abc import Collection, Hashable
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pandas.api.types import infer_dtype
+
+from rsutils.tables.columns import BOXED_NUMBERS
+
+# Fewer values than this can all differ by chance, as they do in a textbook's table.
+MANY, MANY_IF_HEADED_SO = 15, 5
+
+_OWNER = "(patient|record|case|serial|subject|customer|client|student|account|invoice|phone|id)"
+NAMING = re.compile(
+    rf"(.* )?(id|uuid|identifier|name|surname)|{_OWNER} ?(id|no|nr|num|number|code)"
+    r"|id .*|patient|record|serial|subject"
+)
+COUNTING = re.compile(r"|no|nr|index|row|unnamed 0")
+DATING = re.compile(r"(.* )?(date|timestamp)|date .*")
+HEADED = re.compile("|".join(kind.pattern for kind in (NAMING, COUNTING, DATING)))
+MEASURING = re.compile(
+    r"\b(dose|dosage|salary|wage|income|price|cost|amount|age|year|weight|height|length|size"
+    r"|temperature|pressure|score|level|rate|count|duration|hour|minute|mg|kg|ml|cm)s?\b"
+)
+WRITTEN_DATE = re.compile(
+    r"(\d{4}([-/.])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3(\d\d){1,2}"
+    r"|(\d\d?[ -][^\W\d]{3,9}|[^\W\d]{3,9} \d\d?,?)[ -](\d\d){1,2})([ T]\d\d?:\d\d.*)?"
+)
+
+
+def find_identifiers(
+    frame: pd.DataFrame, values: NDArray[np.float64], coded: Collection[Hashable]
+) -> list[Hashable]:
+    """Name the identifiers, given the frame's `encode`d values and the columns declared codes."""
+    names, dtypes = frame.columns.tolist(), frame.dtypes.tolist()
+    # Most columns are cleared by their range alone, which for text is its number of categories.
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    with np.errstate(over="ignore"):
+        span = np.where((low % 1 == 0) & (high % 1 == 0), high - low + 1, 0)
+    wide = np.flatnonzero(span >= MANY_IF_HEADED_SO)
+    known, span = len(values) - np.isnan(values).sum(axis=0)[wide], span[wide]
+    many = span >= MANY
+    dense = many & (0.9 * known <= span) & (span <= 3 * known)
+    headings, found = _spell([names[i] for i in wide]), []
+    for i, heading, is_many, is_dense in zip(wide.tolist(), headings, many, dense, strict=True):
+        name = names[i]
+        codes = dtypes[i].kind not in "iuf" or name in coded
+        suspect = is_dense or codes and is_many or HEADED.fullmatch(heading)
+        if suspect and is_identifier(frame[name], coded=name in coded):
+            found.append(name)
+    return found
+
+
+def _spell(names: list[Hashable]) -> list[str]:
+    """Spell headings as lower-case words, so that "PatientID" and "patient_id" are the same."""
+    lines = "\n".join([str(name).replace("\n", " ") for name in names])
+    lines = re.sub(r"[^\w\n]+|_+|(?<=[a-z])(?=[A-Z])", " ", lines).lower()
+    return [" ".join(line.split()) for line in lines.split("\n")[: len(names)]]
+
+
+def is_identifier(column: pd.Series, *, coded: bool = False, leading: bool = False) -> bool:
+    """Judge one column by its name and its known values.
+
+    Its numbers count as text if they are `coded`. A `leading` column stands where a file keeps its
+    row labels, so that fewer rows are evidence enough.
+    """
+    if getattr(column.dtype, "ordered", False):  # grades or intervals
+        return False
+    known, [heading] = column.dropna(), _spell([column.name])
+    distinct = np.asarray(known.unique())
+    is_text = infer_dtype(distinct) not in BOXED_NUMBERS
+    numbers = pd.to_numeric(distinct.astype(str) if is_text else distinct, errors="coerce").astype(
+        float
+    )
+    numbers = numbers[np.isfinite(numbers)]
+    is_numeric = len(numbers) >= 0.9 * len(distinct)
+    if len(distinct) < (2 if leading else MANY_IF_HEADED_SO) or is_numeric and (numbers % 1).any():
+        return False
+    if len(distinct) >= MANY and (DATING.fullmatch(heading) or _are_written_dates(distinct)):
+        return True
+    if NAMING.fullmatch(heading):
+        return len(distinct) > len(known) / 2  # a patient may come twice
+    counting, repeats = bool(COUNTING.fullmatch(heading)), len(known) - len(distinct)
+    if MEASURING.search(heading) or repeats > len(known) / 10:
+        return False
+    if coded or not is_numeric:
+        return counting or len(distinct) >= (MANY_IF_HEADED_SO if leading else MANY)
+    if len(numbers) < len(distinct):  # a measurement with a stray word, which the table refuses
+        return False
+    # Measurements that lay as close together as row numbers do would often have been equal.
+    span = np.ptp(numbers) + 1
+    consecutive = span <= 3 * len(known) and np.diff(np.sort(numbers)).min() == 1
+    return bool(consecutive and (counting or len(known) ** 2 / (2 * span) > 7 + 4 * repeats))
+
+
+def _are_written_dates(distinct: NDArray) -> bool:
+    """Say whether nine in ten of the values are text such as "15/04/2025" or "3 May 2024"."""
+    dates = sum(isinstance(v, str) and bool(WRITTEN_DATE.fullmatch(v)) for v in distinct.tolist())
+    return dates >= 0.9 * len(distinct)
