@@ -1,6 +1,7 @@
 """Reporting a result: the claim ledger, a notebook's exhibits, and running notebooks."""
 
-from rsutils.report.exhibits import Exhibits, folded, side_by_side
+from rsutils.report.exhibits import Exhibits
 from rsutils.report.ledger import Ledger
+from rsutils.report.shown import folded, side_by_side
 
 __all__ = ["Exhibits", "Ledger", "folded", "side_by_side"]

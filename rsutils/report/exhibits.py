@@ -1,7 +1,7 @@
 """Showing a notebook's tables and figures, and saving them under the paper's numbers."""
 
 import os
-from dataclasses import dataclass
+import re
 from html import escape
 from pathlib import Path
 from typing import Literal
@@ -9,53 +9,9 @@ from typing import Literal
 import pandas as pd
 
 from rsutils._arrays import DECIMALS
+from rsutils.report.judging import draw_trials
 from rsutils.report.ledger import Ledger
-
-
-@dataclass(frozen=True)
-class Shown:
-    """Captioned tables, ready for a notebook to display.
-
-    Examples
-    --------
-    >>> Shown("plain", "<b>rich</b>")
-    plain
-    """
-
-    text: str
-    html: str
-
-    def __repr__(self) -> str:
-        return self.text
-
-    def _repr_html_(self) -> str:
-        return self.html
-
-
-def side_by_side(*tables: Shown) -> Shown:
-    """Put tables in a row, as far as the page is wide.
-
-    Examples
-    --------
-    >>> side_by_side(Shown("one", ""), Shown("two", ""))
-    one
-    <BLANKLINE>
-    two
-    """
-    return Shown("\n\n".join(t.text for t in tables), "".join(t.html for t in tables))
-
-
-def folded(title: str, *tables: Shown) -> Shown:
-    """Put tables behind a title that opens on a click, for numbers that few readers need.
-
-    Examples
-    --------
-    >>> folded("Ranks", Shown("one", "1")).html
-    '<details><summary><b>Ranks</b> (click to open)</summary>1</details>'
-    """
-    inside = side_by_side(*tables)
-    summary = f"<summary><b>{escape(title)}</b> (click to open)</summary>"
-    return Shown(inside.text, f"<details>{summary}{inside.html}</details>")
+from rsutils.report.shown import PLAIN, Shown
 
 
 class Exhibits:
@@ -107,24 +63,30 @@ class Exhibits:
         frame : DataFrame
         caption : str
         digits : int, default 3
-            Decimals shown. The file holds 8 significant digits.
+            Decimals shown. The file holds 8 significant digits. A column with the word "p" in its
+            name gets more where rounding would hide on which side of 0.01, 0.05 or 0.1 it lies.
         best : {"max", "min"}, optional
             Set the best value of each row in bold.
         mean : bool, default False
             Add a last row with each column's mean.
+
+        Returns
+        -------
+        Shown
+            It displays itself at the end of a cell.
         """
         if mean:
             frame = pd.concat([frame, frame.mean().to_frame("mean").T])
-        if path := self._path(f"{name}.csv"):
-            frame.to_csv(path, float_format="%.8g", lineterminator="\n", encoding="utf-8")
+        self._save(name, frame)
         frame = frame.rename_axis(columns=[None] * frame.columns.nlevels)
         if frame.index.nlevels == 1:
             frame = frame.rename_axis(index=None)
         # Rounding twice keeps a value that ends in an exact 5 from flipping between machines.
         cells = frame.map(lambda x: f"{round(x, 9):.{digits}f}" if isinstance(x, float) else str(x))
         cells = cells.mask(frame.isna(), "")
-        if "p" in frame.select_dtypes(float):
-            cells["p"] = cells["p"].mask(frame["p"] < 0.1**digits, f"<{0.1**digits:.{digits}f}")
+        for place, label in enumerate(frame.columns):
+            if "p" in re.findall(r"\w+", str(label)) and frame.dtypes.iloc[place].kind == "f":
+                cells.isetitem(place, [_p_value(p, digits) for p in frame.iloc[:, place]])
         marked = cells.map(escape).rename(index=_escaped, columns=_escaped)
         marked.index.names = [name and _escaped(name) for name in marked.index.names]
         if best:
@@ -132,7 +94,7 @@ class Exhibits:
             wins = rounded.eq(rounded.agg(best, axis=1), axis=0).to_numpy()
             marked = marked.mask(wins, "<b>" + marked + "</b>")
         html = (
-            '<div style="display: inline-block; vertical-align: top; margin-right: 2em">'
+            f'<div {PLAIN} style="display: inline-block; vertical-align: top; margin-right: 2em">'
             f"<p><b>{escape(caption)}</b></p>{marked.to_html(escape=False, border=0)}</div>"
         )
         return Shown(f"{caption}\n{cells.to_string()}", html)
@@ -146,11 +108,49 @@ class Exhibits:
                 plt.savefig(path, bbox_inches="tight", metadata={"Date": None, "Creator": None})
         plt.show()
 
+    def effects(self, ledger: Ledger) -> None:
+        """Draw each experimental claim's effect under each reading, and save figure and numbers."""
+        rows = [
+            (title, reading, effect.estimate, effect.low, effect.high)
+            for title, trial in ledger.trials.items()
+            for reading, effect in trial.effects.items()
+        ]
+        if not rows:
+            raise ValueError("The ledger has no experiment yet. Run the cells above first.")
+        frame = pd.DataFrame(rows, columns=["claim", "reading", "estimate", "low", "high"])
+        self._save("ours_table_effects", frame, index=False)
+        draw_trials(ledger.trials)
+        self.figure("ours_fig_effects")
+
     def claims(self, ledger: Ledger) -> Ledger:
         """Save the ledger as ``claims.csv`` and return it for display."""
-        if path := self._path("claims.csv"):
-            ledger.frame.to_csv(path, index=False, lineterminator="\n", encoding="utf-8")
+        self._save("claims", ledger.frame, index=False)
         return ledger
+
+    def _save(self, name: str, frame: pd.DataFrame, index: bool = True) -> None:
+        if path := self._path(f"{name}.csv"):
+            safe = frame.map(_no_formula).rename(index=_no_formula, columns=_no_formula)
+            safe = safe.rename_axis(index=_no_formula, columns=_no_formula)
+            safe.to_csv(
+                path, index=index, float_format="%.8g", lineterminator="\n", encoding="utf-8"
+            )
+
+
+def _no_formula(value: object) -> object:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
+    risky = isinstance(value, str) and re.match(r"\s*[=+\-@].", value, re.S)
+    return f"'{value}" if risky and not re.fullmatch(r"[-+][\d.]+", str(value)) else value
+
+
+def _p_value(p: float, digits: int) -> str:
+    """Write a p-value with enough decimals to tell it from the usual levels of significance."""
+    if pd.isna(p):
+        return ""
+    if p < 10**-digits:
+        return f"<{10**-digits:.{digits}f}"
+    while round(p, digits) in (0.01, 0.05, 0.1) and round(p, digits) != round(p, 9):
+        digits += 1
+    return f"{round(p, 9):.{digits}f}"
 
 
 def _escaped(label: object) -> str:
