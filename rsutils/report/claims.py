@@ -65,7 +65,8 @@ class Claim:
         """Return the verdict, and the lines that follow it."""
         values = f"printed {self.printed}; ours {self.computed}" if self.printed else self.computed
         first = f"{self.where}, {self.claim}" + (f": {values}" * bool(values) * (not self.rule))
-        cause = "Why" if self.rule else f"Cause ({WHOSE[self.whose]})" if self.whose else "Cause"
+        cause = "Why" if self.verdict == "inconclusive" else "Cause"
+        cause += f" ({WHOSE[self.whose]})" if self.whose else ""
         details = {
             "Rule": self.rule,
             "Effect": self.computed if self.rule else "",

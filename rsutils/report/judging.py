@@ -38,18 +38,19 @@ class Trial:
         outside = effect.high <= self.low or effect.low >= self.high
         return "holds" if inside else "fails" if outside else "is within noise"
 
-    def verdict(self) -> tuple[str, str]:
-        """Return the verdict and, if it is inconclusive, what it turns on."""
-        readings: dict[str, list[str]] = {}
-        for reading, effect in self.effects.items():
-            readings.setdefault(self.outcome(effect), []).append(f'"{reading}"')
-        if len(readings) > 1:
-            parts = (f"{how} under {', '.join(names)}" for how, names in readings.items())
-            return "inconclusive", f"It turns on the reading. It {'; it '.join(parts)}."
-        if "is within noise" in readings:
-            every = " under every reading" * (len(self.effects) > 1)
-            return "inconclusive", f"The effect is within noise{every}."
-        return "supported" if "holds" in readings else "not supported", ""
+
+def judge(outcomes: Mapping[str, str]) -> tuple[str, str]:
+    """Turn each reading's outcome into a verdict and, if it is inconclusive, what it turns on."""
+    readings: dict[str, list[str]] = {}
+    for reading, outcome in outcomes.items():
+        readings.setdefault(outcome, []).append(f'"{reading}"')
+    if len(readings) > 1:
+        parts = (f"{how} under {' and '.join(names)}" for how, names in readings.items())
+        return "inconclusive", f"It turns on the reading. It {'; it '.join(parts)}."
+    if "is within noise" in readings:
+        every = " under every reading" * (len(outcomes) > 1)
+        return "inconclusive", f"The effect is within noise{every}."
+    return "supported" if "holds" in readings else "not supported", ""
 
 
 def draw_trials(trials: Mapping[str, Trial]) -> None:

@@ -12,7 +12,7 @@ import pandas as pd
 
 from rsutils._checks import check_choice
 from rsutils.report.claims import VERDICTS, WHOSE, Claim, anchor, heading, scoreboard
-from rsutils.report.judging import Trial
+from rsutils.report.judging import Trial, judge
 from rsutils.report.printed import as_text, match
 from rsutils.report.shown import PLAIN, Shown
 
@@ -194,40 +194,42 @@ class Ledger:
         """
         if [above, below, within].count(None) != 2 or (within is not None and within <= 0):
             raise ValueError("Give one rule: above=, below=, or a positive within=.")
-        if not isinstance(results, Mapping):
-            results = {"": results}
-        elif set(results) not in map(set, self._readings.values()):
-            raise ValueError(
-                f"The readings {list(results)} are not those of one declared question: "
-                f"{self._readings}. Declare them first, and leave none out."
-            )
         low = -within if within else -inf if above is None else above
         high = within if within else inf if below is None else below
-        trial = Trial({name: test(found) for name, found in results.items()}, low, high, unit)
-        verdict, cause = trial.verdict()
+        effects = {name: test(found) for name, found in self._by_reading(results).items()}
+        trial = Trial(effects, low, high, unit)
+        verdict, cause = judge({name: trial.outcome(effect) for name, effect in effects.items()})
         powerless = trial.outcome(test(if_true)) != "holds"
         if powerless:
             verdict, cause = "inconclusive", "The test does not pass even where the claim is true."
-        ours = "; ".join(f"{name}: " * bool(name) + f"{e}" for name, e in trial.effects.items())
+        ours = "; ".join(f"{name}: " * bool(name) + f"{e}" for name, e in effects.items())
         row = Claim(where, claim, "", ours, verdict, note, powerless, cause, rule=trial.rule)
         self._record(row, show)
         self._trials[where, claim] = trial
 
     def conclusion(
-        self, where: str, claim: str, holds: bool, evidence: str, *, show: bool = True
+        self,
+        where: str,
+        claim: str,
+        holds: bool | Mapping[str, bool],
+        evidence: str,
+        *,
+        show: bool = True,
     ) -> None:
-        """Record a conclusion that no seed and no reading can affect, such as an exact count.
+        """Record a conclusion that no seed can affect, such as one from an exact count.
 
         Parameters
         ----------
         where, claim : str
-        holds : bool
+        holds : bool or dict
+            A dict gives it under each reading of one declared question.
         evidence : str
             What we found.
         show : bool, default True
         """
-        verdict = "supported" if holds else "not supported"
-        self._record(Claim(where, claim, "", evidence, verdict), show)
+        found = self._by_reading(holds)
+        verdict, cause = judge({name: "holds" if found[name] else "fails" for name in found})
+        self._record(Claim(where, claim, "", evidence, verdict, cause=cause), show)
 
     def unavailable(self, where: str, claim: str, reason: str, *, show: bool = True) -> None:
         """Record something that cannot be checked or redrawn from our copy, and the reason."""
@@ -236,6 +238,16 @@ class Ledger:
     def note(self, where: str, claim: str, remark: str, *, show: bool = True) -> None:
         """Record a remark on something that no check could falsify. It is not counted."""
         self._record(Claim(where, claim, "", "", "note", remark), show)
+
+    def _by_reading(self, results: Any) -> Mapping[str, Any]:
+        if not isinstance(results, Mapping):
+            return {"": results}
+        if set(results) not in map(set, self._readings.values()):
+            raise ValueError(
+                f"The readings {list(results)} are not those of one declared question: "
+                f"{self._readings}. Declare them first, and leave none out."
+            )
+        return results
 
     def _compared(
         self,

@@ -12,8 +12,9 @@ OPENING = """# Errata
 
 These are the errors that we believe to be the papers' own. Each stands once, and its link leads to
 the cell that checks it. Differences that our copy or our reconstruction may have caused are not
-listed, nor are experiments that came out otherwise in our rerun: those are in the notebooks'
-[ledgers](ledger.md). The authors have not confirmed this list.
+listed. Nor are slips of notation, sentences that are true on one fair reading, or experiments that
+came out otherwise in our rerun: those are in the notebooks' [ledgers](ledger.md).
+The authors have not confirmed this list.
 
 `uv run python -m tests.ledgers.errata` writes this page from the ledgers.
 """
@@ -46,7 +47,7 @@ def section(paper, claims):
     opening = (
         f"\n## {title}\n\n[Notebook {paper[:2]}](../notebooks/{paper}.ipynb) cites the paper.\n"
     )
-    return opening + ("".join(errors) or "\nWe found no error in the parts that we could check.\n")
+    return opening + ("".join(errors) or "\nWe found no such error in what our copy holds.\n")
 
 
 def page():

@@ -165,3 +165,10 @@ def test_text_stays_text(tmp_path, monkeypatch):
     assert "<i>" not in html and "mathjax_ignore" in html
     saved = (tmp_path / "x" / "t.csv").read_text(encoding="utf-8").splitlines()
     assert saved[:4] == ["'@i,'=a,n", "0,'=1+1,-2", "1,-,-2", "2,-1,-2"]
+
+
+def test_an_exact_conclusion_can_turn_on_a_reading():
+    ledger = tried(2, 3, 9, above=0)
+    ledger.conclusion("Table 8", "this", {"a": True, "b": False}, "counts")
+    [row] = ledger.frame.itertuples()
+    assert row.verdict == "inconclusive" and 'fails under "b"' in row.cause and not ledger.trials
