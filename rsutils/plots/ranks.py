@@ -1,107 +1,83 @@
-"""Critical-difference diagrams."""
+"""The critical-difference diagram."""
 
-from __future__ import annotations
+from collections.abc import Hashable
 
-from collections.abc import Hashable, Mapping
-from typing import TYPE_CHECKING
-
+import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.patheffects import withStroke
 
-from rsutils.plots.style import BLUE, GREY, INK, PALE, RED, axes, literal, row_of_axes
-
-if TYPE_CHECKING:
-    from rsutils.study.ranks import Comparison
+from rsutils._checks import check_choice
+from rsutils.plots.style import BLUE, INK, axes, literal
 
 
-def nemenyi_diagram(comparison: Comparison, ax: Axes | None = None, title: str = "") -> Axes:
-    """Draw the mean ranks, best on top. A bar joins methods that the test cannot tell apart.
+def rank_diagram(
+    ranks: pd.Series,
+    gap: float,
+    control: Hashable | None = None,
+    ax: Axes | None = None,
+    title: str = "",
+) -> Axes:
+    """Draw mean ranks on a line, in the layout of Demšar (2006), with the best on the left.
 
-    Examples
-    --------
-    >>> import pandas as pd, rsutils as rs
-    >>> ax = nemenyi_diagram(rs.compare(pd.DataFrame({"a": [1, 2], "b": [2, 3]})))
-    >>> [label.get_text() for label in ax.get_yticklabels()]
-    ['b', 'a']
-    """
-    ranks, gap = comparison.ranks, comparison.critical_difference
-    ax = _rank_axis(comparison, ax, title, f"Nemenyi CD = {gap:.2f}")
-    alike = comparison.nemenyi.loc[ranks.index, ranks.index].to_numpy() >= comparison.alpha
-    groups: dict[int, int] = {}
-    for first, row in enumerate(alike):
-        groups.setdefault(row.nonzero()[0].max(), first)  # keeps only the longest runs
-    bars = [(first, last) for last, first in groups.items() if first < last]
-    k = len(ranks)
-    for i, (first, last) in enumerate(bars):
-        x = k + (0.07 + 0.035 * i) * k
-        ax.plot([x, x], [first, last], color=INK, lw=3, solid_capstyle="round", clip_on=False)
-    ax.plot([1, 1 + gap], [-0.9, -0.9], color=RED, marker="|", markersize=7)
-    ax.annotate("CD", (1, -0.9), (-5, 0), textcoords="offset points", ha="right", va="center")
-    ax.set(xlim=(1 - 0.1 * k, max(k + (0.09 + 0.035 * len(bars)) * k, 1.1 + gap)))
-    ax.set_ylim(k - 0.4, -1.4)
-    return ax
+    Parameters
+    ----------
+    ranks : Series
+        The mean rank of each method.
+    gap : float
+        The critical difference. A bar joins each group of methods whose ranks lie within it.
+    control : str, optional
+        Draw one bar instead, which reaches that far to either side of this method.
+    ax : Axes, optional
+    title : str, optional
 
-
-def nemenyi_diagrams(comparisons: Mapping[str, Comparison]) -> list[Axes]:
-    """Draw several titled diagrams side by side.
+    Returns
+    -------
+    Axes
 
     Examples
     --------
-    >>> import pandas as pd, rsutils as rs
-    >>> result = rs.compare(pd.DataFrame({"a": [1, 2], "b": [2, 3]}))
-    >>> len(nemenyi_diagrams({"accuracy": result, "AUC": result}))
-    2
+    >>> ax = rank_diagram(pd.Series({"a": 1.2, "b": 1.8}), gap=0.5)
+    >>> [text.get_text() for text in ax.texts]
+    ['a (1.20)', '(1.80) b', 'CD = 0.50']
     """
-    height = max(_height(comparison) for comparison in comparisons.values())
-    row = row_of_axes(len(comparisons), 5, height)
-    return [
-        nemenyi_diagram(comparisons[title], ax, title)
-        for title, ax in zip(comparisons, row, strict=True)
-    ]
+    from scikit_posthocs import critical_difference_diagram
 
-
-def control_diagram(comparison: Comparison, control: Hashable, ax: Axes | None = None) -> Axes:
-    """Draw the mean ranks. Methods outside the band differ from the control (Bonferroni-Dunn).
-
-    Examples
-    --------
-    >>> import pandas as pd, rsutils as rs
-    >>> ax = control_diagram(rs.compare(pd.DataFrame({"a": [1, 2], "b": [2, 3]})), "a")
-    >>> ax.get_xlabel()
-    'mean rank (1 is best); shaded: not significantly different from a'
-    """
-    comparison.bonferroni_dunn(control)  # rejects an unknown control
-    centre, gap = comparison.ranks[control], comparison.control_difference
-    ax = _rank_axis(comparison, ax, "", f"Bonferroni-Dunn CD = {gap:.2f}")
-    ax.axvspan(centre - gap, centre + gap, color=PALE, zorder=0)
-    ax.axvline(centre, color=BLUE, lw=0.8, zorder=1)
-    k = len(comparison.ranks)
-    ax.set(xlim=(0.7, k * 1.08), ylim=(k - 0.4, -0.6))
-    ax.set_xlabel(f"{ax.get_xlabel()}; shaded: not significantly different from {literal(control)}")
+    if control is not None:
+        check_choice("method", control, ranks.index.tolist())
+    k, names = len(ranks), [literal(name) for name in ranks.index]
+    ax, values = axes(ax, 6.5, diagram_height(k)), ranks.to_numpy()
+    # The library asks for p-values, and joins the methods whose p is high.
+    alike = (np.abs(values[:, None] - values) <= gap) & (control is None) | np.eye(k, dtype=bool)
+    colours = [BLUE if name == control else INK for name in ranks.index]
+    critical_difference_diagram(
+        pd.Series(values, names),
+        pd.DataFrame(alike.astype(float), names, names),
+        ax=ax,
+        label_fmt_left="{label} ({rank:.2f})",
+        label_fmt_right="({rank:.2f}) {label}",
+        color_palette=dict(zip(names, colours, strict=True)),
+        marker_props={"s": 9, "clip_on": False},
+        elbow_props={"linewidth": 0.8, "clip_on": False},
+        crossbar_props={"color": INK, "linewidth": 3.5, "solid_capstyle": "round"},
+        text_h_margin=0.05 * k,
+    )
+    bottom = min(text.get_position()[1] for text in ax.texts) - 0.5
+    if control is not None:
+        reach = np.clip([ranks[control] - gap, ranks[control] + gap], 1, k)
+        ax.plot(reach, [0, 0], color=BLUE, linewidth=3.5, solid_capstyle="butt")
+    ruler = 2  # above the numbers on the axis
+    ax.plot([1, 1 + gap], [ruler, ruler], color=INK, linewidth=1, marker="|")
+    ax.annotate(f"CD = {gap:.2f}", (1, ruler), (-5, 0), textcoords="offset points", **_LEFT)
+    ax.set(xlim=(1 - 0.05 * k, max(k, 1 + gap) + 0.05 * k), ylim=(bottom, ruler + 0.5))
+    ax.set_xticks(range(1, k + 1))
+    ax.spines["top"].set(visible=True, bounds=(1, k))
+    ax.set_title(literal(title), fontsize=9)
     return ax
 
 
-def _height(comparison: Comparison) -> float:
-    return 1.3 + 0.27 * len(comparison.ranks)
+_LEFT: dict = {"ha": "right", "va": "center"}
 
 
-def _rank_axis(comparison: Comparison, ax: Axes | None, title: str, test: str) -> Axes:
-    ranks = comparison.ranks
-    ax, rows = axes(ax, 6, _height(comparison)), range(len(ranks))
-    ax.hlines(rows, 1, len(ranks), color=GREY, lw=0.6, linestyle=":")
-    ax.plot(ranks, rows, "o", color=BLUE, markersize=7)
-    for row, rank in enumerate(ranks):
-        ax.annotate(
-            f"{rank:.2f}",
-            (rank, row),
-            (6, 2),
-            textcoords="offset points",
-            fontsize=8,
-            path_effects=[withStroke(linewidth=3, foreground="white")],
-        )
-    ax.set_yticks(rows, [literal(name) for name in ranks.index])
-    ax.set_xticks(range(1, len(ranks) + 1))
-    ax.set_xlabel("mean rank (1 is best)")
-    tests = f"Friedman p = {comparison.friedman_p:.2g}; {test} at α = {comparison.alpha:g}"
-    ax.set_title(f"{title}\n{tests}".strip(), fontsize=9)
-    return ax
+def diagram_height(methods: int) -> float:
+    """Return the inches that a diagram of so many methods needs."""
+    return 1.4 + 0.16 * methods

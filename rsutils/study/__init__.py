@@ -6,7 +6,8 @@ from typing import Any
 from rsutils.study.classifiers import NearestNeighbours, boosted_trees
 from rsutils.study.effects import Effect
 from rsutils.study.grid import protocol, run_grid, seed
-from rsutils.study.ranks import Comparison, compare, critical_difference
+from rsutils.study.ranks import Comparison, compare, compare_ranks, rank_diagrams
+from rsutils.study.significance import critical_difference, p_text
 from rsutils.study.validation import CrossValidation
 
 __all__ = [
@@ -16,8 +17,11 @@ __all__ = [
     "NearestNeighbours",
     "boosted_trees",
     "compare",
+    "compare_ranks",
     "critical_difference",
+    "p_text",
     "protocol",
+    "rank_diagrams",
     "run_grid",
     "seed",
 ]

@@ -1,33 +1,70 @@
-"""Scores of pooled out-of-fold predictions.
+"""Scores of predictions.
 
 Each takes the true classes, numbered from 0, and a probability for each object and class.
 Precision, recall, AUC and the ROC curve treat each class against the rest and weigh the classes
-equally. The predicted class is the most probable one, and the first of those that tie.
+equally. The predicted class is the most probable one, and the first of those that tie. They are
+written out here because scikit-learn's checks of its input cost more than a small fold does.
 """
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn import metrics
 
 FALSE_POSITIVE_RATES = np.linspace(0, 1, 51)
 
 
 def accuracy(truth: NDArray, probabilities: NDArray) -> float:
-    """Return the share of objects whose class is predicted.
-
-    Examples
-    --------
-    >>> accuracy(np.array([0, 1]), np.array([[0.5, 0.5], [0.5, 0.5]]))
-    0.5
-    """
+    """Return the share of objects whose class is predicted."""
     return float(np.mean(probabilities.argmax(axis=1) == truth))
 
 
-def report(truth: NDArray, probabilities: NDArray) -> dict[str, float | NDArray]:
-    """Return accuracy, AUC, precision, recall, their geometric mean, and the ROC curve.
+def by_class(truth: NDArray, probabilities: NDArray) -> NDArray[np.float64]:
+    """Return a row a class: AUC, precision, recall and the ROC curve, or NaN where undefined."""
+    predicted = probabilities.argmax(axis=1)
+    rows = np.full((probabilities.shape[1], 3 + len(FALSE_POSITIVE_RATES)), np.nan)
+    rows[predicted, 1] = 0
+    for label in np.unique(truth):
+        row, positive, named = rows[label], truth == label, predicted == label
+        hits, members = np.count_nonzero(positive & named), np.count_nonzero(positive)
+        row[1:3] = hits / max(1, np.count_nonzero(named)), hits / members
+        if members < len(truth):
+            order = np.argsort(-probabilities[:, label])
+            ranked = probabilities[order, label]
+            corners = np.concatenate(([True], ranked[1:] != ranked[:-1], [True])).nonzero()[0]
+            found = np.concatenate(([0], positive[order].cumsum()))[corners]
+            x, y = (corners - found) / (len(truth) - members), found / members
+            row[0] = (x[1:] - x[:-1]) @ (y[1:] + y[:-1]) / 2
+            row[3:] = np.interp(FALSE_POSITIVE_RATES, x, y)
+    return rows
 
-    A class that is never predicted has precision 0. "ROC" holds the true positive rates at
-    `FALSE_POSITIVE_RATES`.
+
+def over_classes(folds: NDArray[np.float64]) -> dict[str, NDArray]:
+    """Average `by_class` in each fold; a class that a fold lacks counts with its mean elsewhere."""
+    filled = np.where(np.isnan(folds), _mean_of_known(folds, axis=0), folds)
+    means = _mean_of_known(filled, axis=1)
+    auc, precision, recall = means[:, :3].T
+    g_mean = np.sqrt(precision * recall)
+    return {
+        "AUC": auc,
+        "precision": precision,
+        "recall": recall,
+        "G-mean": g_mean,
+        "ROC": means[:, 3:],
+    }
+
+
+def report(truth: NDArray, probabilities: NDArray) -> dict[str, float | NDArray]:
+    """Return accuracy, AUC, precision, recall, the geometric mean of those two, and the ROC curve.
+
+    Parameters
+    ----------
+    truth : ndarray of int, shape (objects,)
+    probabilities : ndarray of shape (objects, classes)
+
+    Returns
+    -------
+    dict
+        A class that is never predicted has precision 0. "ROC" holds the true positive rates at
+        `FALSE_POSITIVE_RATES`.
 
     Examples
     --------
@@ -35,15 +72,11 @@ def report(truth: NDArray, probabilities: NDArray) -> dict[str, float | NDArray]
     >>> scores["AUC"], scores["precision"], scores["G-mean"]
     (1.0, 0.75, 0.75)
     """
-    precision, recall, _, _ = metrics.precision_recall_fscore_support(
-        truth, probabilities.argmax(axis=1), average="macro", zero_division=0
-    )
-    curves = [metrics.roc_curve(truth == k, probabilities[:, k])[:2] for k in np.unique(truth)]
-    return {
-        "accuracy": accuracy(truth, probabilities),
-        "AUC": float(np.mean([metrics.auc(*curve) for curve in curves])),
-        "precision": float(precision),
-        "recall": float(recall),
-        "G-mean": float(np.sqrt(precision * recall)),
-        "ROC": np.mean([np.interp(FALSE_POSITIVE_RATES, *curve) for curve in curves], axis=0),
-    }
+    means = over_classes(by_class(truth, probabilities)[None])
+    found = {name: mean[0] if name == "ROC" else mean.item() for name, mean in means.items()}
+    return {"accuracy": accuracy(truth, probabilities), **found}
+
+
+def _mean_of_known(values: NDArray, axis: int) -> NDArray:
+    known = (~np.isnan(values)).sum(axis=axis)
+    return np.nansum(values, axis=axis) / np.where(known, known, np.nan)
