@@ -3,6 +3,7 @@
 import os
 import tomllib
 from functools import cache
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,15 @@ DATA = ROOT / "data"
 
 def list_datasets(bundled: bool = True) -> list[str]:
     """Return the names of the bundled data sets, or of those that are not bundled.
+
+    Parameters
+    ----------
+    bundled : bool, default True
+        False lists the sets that `load_dataset` has to download or be given.
+
+    Returns
+    -------
+    list of str
 
     Examples
     --------
@@ -62,6 +72,15 @@ def load_dataset(name: str) -> DecisionTable:
 def dataset_path(name: str) -> Path:
     """Return the path of a bundled data set's file.
 
+    Parameters
+    ----------
+    name : str
+        See `list_datasets`.
+
+    Returns
+    -------
+    Path
+
     Examples
     --------
     >>> dataset_path("wine").name
@@ -73,6 +92,15 @@ def dataset_path(name: str) -> Path:
 
 def example_path(name: str) -> Path:
     """Return the path of a worked example's CSV file.
+
+    Parameters
+    ----------
+    name : str
+        One of the worked examples that ``data/README.md`` lists, such as "flu".
+
+    Returns
+    -------
+    Path
 
     Examples
     --------
@@ -86,6 +114,15 @@ def example_path(name: str) -> Path:
 
 def load_example(name: str) -> DecisionTable:
     """Load the table of a worked example; ``data/README.md`` says which cells are the paper's.
+
+    Parameters
+    ----------
+    name : str
+        One of the worked examples that ``data/README.md`` lists, such as "flu".
+
+    Returns
+    -------
+    DecisionTable
 
     Examples
     --------
@@ -101,7 +138,7 @@ def _catalogue() -> dict[str, dict[str, Any]]:
     return tomllib.loads((DATA / "catalogue.toml").read_text(encoding="utf-8"))
 
 
-def _read(path: Path, index_col: int | None = None) -> pd.DataFrame:
+def _read(path: Path | StringIO, index_col: int | None = None) -> pd.DataFrame:
     return pd.read_csv(
         path, index_col=index_col, keep_default_na=False, na_values=["", "?"], encoding="utf-8"
     )
@@ -133,7 +170,10 @@ def _download(entry: dict[str, Any], way_out: str) -> pd.DataFrame:
     from sklearn.datasets import fetch_openml
 
     try:
-        found = fetch_openml(data_id=entry["openml"], as_frame=True, n_retries=1)
+        # The default parser fails on classes that are numbers (scikit-learn#34892).
+        found = fetch_openml(
+            data_id=entry["openml"], as_frame=True, parser="liac-arff", n_retries=1
+        )
     except OSError as error:
         raise FileNotFoundError(
             f"This data set is not bundled, and OpenML could not be reached ({error}). {way_out}"
@@ -143,4 +183,6 @@ def _download(entry: dict[str, Any], way_out: str) -> pd.DataFrame:
             f"OpenML data set {entry['openml']} is {found.details['name']!r}, "
             f"not {entry['openml_name']!r}. {way_out}"
         )
-    return pd.concat([found.data, found.target], axis=1)
+    # OpenML declares some measurements as categories. Read as a file is, they are numbers again.
+    frame = pd.concat([found.data, found.target], axis=1)
+    return _read(StringIO(frame.to_csv(index=False, float_format="%.15g")))
