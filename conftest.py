@@ -11,6 +11,8 @@ from hypothesis import settings
 from rsutils._paths import NOTEBOOKS
 from tests.exhibits import check_exhibits
 
+pytest_plugins = ["tests.ledgers.again"]
+
 FIGURES = Path(__file__).parent / "figures"
 
 plt.switch_backend("agg")
@@ -50,7 +52,8 @@ def pytest_make_collect_report(collector):
 class Exhibits(pytest.Item):
     def runtest(self):
         name = self.path.stem
-        check_exhibits(Path(os.environ["RSUTILS_FIGURES"], name), FIGURES / name)
+        fresh = Path(os.environ["RSUTILS_FIGURES"], name)
+        check_exhibits(fresh, FIGURES / name, verdicts_only=self.config.option.nbval_lax)
 
     def reportinfo(self):
         return self.path, 0, f"exhibits of {self.path.name}"

@@ -13,25 +13,26 @@ dependencies:
   - nbformat>=5.10
   - networkx>=3.3
   - numpy>=2
-  - pandas>=3
+  - pandas>=2.2.3
   - pillow>=10
-  - scikit-learn>=1.7
+  - scikit-learn>=1.6.1
   - scikit-posthocs>=0.11
   - scipy>=1.14
   - seaborn>=0.13.2
   - tqdm>=4.66
-  - chardet>=7.8.0
-  - lxml>=6.2.1
-  - markdown-it-py>=4.4.0
-  - openpyxl>=3.1.5
-  - pylatexenc>=2.11
+  - chardet>=7.8
+  - lxml>=5.2
+  - markdown-it-py>=3
+  - openpyxl>=3.1.2
+  - pylatexenc>=2.10
   - distributed
   - hypothesis
   - nbval>=0.11
+  - polars
   - pytest>=8
   - pip
   - pip:
       - liac-arff>=2.5
-      - python-calamine>=0.3
+      - python-calamine>=0.12
       - skrebate>=0.8
       - -e .

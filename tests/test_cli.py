@@ -219,3 +219,16 @@ def test_the_check_of_exhibits_can_fail(tmp_path, name, fresh, committed, messag
     else:
         with pytest.raises(AssertionError, match=message):
             check_exhibits(tmp_path / "fresh", tmp_path / "committed")
+
+
+def test_on_other_libraries_only_the_verdicts_must_hold(tmp_path):
+    def exhibits(folder, number, verdict):
+        claims = f"where,computed,verdict,surprise\nTable 1,{number},{verdict},False\n"
+        return fill(tmp_path / folder, {"claims.csv": claims, "table01.csv": f"x\n{number}\n"})
+
+    folders.refresh(tmp_path / "committed", exhibits("earlier", 0.82, "supported"))
+    exhibits("fresh", 0.83, "supported")
+    check_exhibits(tmp_path / "fresh", tmp_path / "committed", verdicts_only=True)
+    exhibits("fresh", 0.82, "inconclusive")
+    with pytest.raises(AssertionError, match="stale at"):
+        check_exhibits(tmp_path / "fresh", tmp_path / "committed", verdicts_only=True)

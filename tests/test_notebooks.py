@@ -28,7 +28,7 @@ def test_only_timings_and_widgets_escape_comparison(cells):
     for cell in cells:
         assert "NBVAL" not in cell.source
         allowed = {"nbval-ignore-output"} if tags(cell) & {"timing", "widget"} else set()
-        assert tags(cell) - {"timing", "widget", "solution"} == allowed
+        assert tags(cell) - {"timing", "widget", "solution", "experiment"} == allowed
 
 
 def test_no_output_is_a_warning(cells):

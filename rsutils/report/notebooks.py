@@ -6,6 +6,7 @@ import os
 import platform
 import shutil
 import subprocess
+import warnings
 from base64 import b64decode, b64encode
 from importlib.metadata import distributions, version
 from io import BytesIO
@@ -121,6 +122,8 @@ def _execute(notebook: nbformat.NotebookNode, path: Path, settings: dict[str, st
     kernel = client.setup_kernel(
         cwd=str(path.parent), env=inherited | settings, stderr=subprocess.DEVNULL
     )
+    # On Windows pyzmq warns that it needs a thread of its own, and then starts one.
+    warnings.filterwarnings("ignore", "Proactor event loop", RuntimeWarning)
     # Cell by cell, because `client.execute` would swallow Ctrl-C.
     with kernel, ticking(refresh):
         for index, cell in enumerate(bar):
