@@ -19,8 +19,7 @@ from rsutils.rough.indiscernibility import Indiscernibility, Missing, Radius
 from rsutils.rough.relations import within
 from rsutils.tables import DecisionTable
 from rsutils.tables.columns import as_numbers
-from rsutils.tables.discretization import bounds
-from rsutils.tables.numerals import fitting_marks
+from rsutils.tables.intervals import Interval
 
 MAX_CELLS = 3_000_000  # labelled rows times attributes; noise needs a rule for every few rows
 
@@ -54,7 +53,7 @@ class Condition:
             return within(values - self.value, self.radius)
         distinct = column.dropna().unique().tolist()
         same_type = any(isinstance(value, str) == isinstance(self.value, str) for value in distinct)
-        if distinct and (not same_type or (interval and fitting_marks(list(map(str, distinct))))):
+        if distinct and not same_type:
             raise ValueError(
                 f"Column {self.attribute!r} holds {distinct[0]!r}, where the rules have "
                 f"{self.value!r}. Read the new rows in the same way as the table."
@@ -216,3 +215,8 @@ def classify(
 
 def _plain(value: Any) -> str:
     return f"{value:.15g}" if isinstance(value, float) else str(value)
+
+
+def bounds(value: Any) -> tuple[float, float] | None:
+    """Return the ends of an interval, or None for any other value."""
+    return (value.low, value.high) if isinstance(value, Interval) else None

@@ -1,6 +1,5 @@
 """Cutting numbers into intervals."""
 
-import re
 from collections.abc import Iterable
 from itertools import pairwise
 from typing import Literal, TypeAlias
@@ -10,6 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from rsutils._checks import check_choice, check_count
+from rsutils.tables.intervals import Interval
 
 Method: TypeAlias = Literal["quantile", "width", "supervised"]
 
@@ -79,7 +79,7 @@ def interval_numbers(values: NDArray[np.float64], cuts: ArrayLike) -> NDArray[np
 
 
 def intervals(values: NDArray[np.float64], cuts: Iterable[float]) -> pd.Categorical:
-    """Name the interval that each value lies in. Gaps stay gaps.
+    """Return the `Interval` that each value lies in. Gaps stay gaps.
 
     Examples
     --------
@@ -89,20 +89,7 @@ def intervals(values: NDArray[np.float64], cuts: Iterable[float]) -> pd.Categori
     points = np.unique(np.array(list(cuts), float))
     if not np.isfinite(points).all():
         raise ValueError(f"Cut points must be finite numbers, not {points.tolist()}.")
-    ends = [repr(point).removesuffix(".0") for point in points.tolist()]
-    inner = [f"{low} to {high}" for low, high in pairwise(ends)]
-    names = [f"< {ends[0]}", *inner, f"≥ {ends[-1]}"] if ends else ["any"]
-    return pd.Categorical.from_codes(interval_numbers(values, points), names, ordered=True)
-
-
-def bounds(name: object) -> tuple[float, float] | None:
-    """Return the ends of an interval that `intervals` named, or None for any other value.
-
-    Examples
-    --------
-    >>> bounds("37 to 39"), bounds("< 37"), bounds("mild")
-    ((37.0, 39.0), (-inf, 37.0), None)
-    """
-    number = r"(-?\d+(?:\.\d+)?(?:e[-+]\d+)?)"
-    found = re.fullmatch(f"{number} to {number}|< {number}|≥ {number}", str(name))
-    return found and (float(found[1] or found[4] or "-inf"), float(found[2] or found[3] or "inf"))
+    ends = pairwise([-np.inf, *points.tolist(), np.inf])
+    # Left to itself, pandas would store the intervals as plain text.
+    bands = pd.Index([Interval(low, high) for low, high in ends], dtype=object)
+    return pd.Categorical.from_codes(interval_numbers(values, points), bands, ordered=True)
