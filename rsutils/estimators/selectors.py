@@ -13,8 +13,8 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
 from rsutils._checks import check_choice, listing
+from rsutils.estimators.fuzzy_selection import select_attributes
 from rsutils.estimators.inputs import as_frame
-from rsutils.estimators.voting import select_attributes
 from rsutils.papers import semi_supervised, variable_granularity
 from rsutils.rough.indiscernibility import Missing, Radius, default_radius
 from rsutils.rough.reducts import Costs, cheapest_reduct

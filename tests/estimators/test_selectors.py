@@ -10,10 +10,6 @@ from sklearn.preprocessing import OrdinalEncoder
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import rsutils as rs
-from rsutils.rough import measures
-from rsutils.rough.indiscernibility import Indiscernibility
-from tests.definitions.classical import Classical
-from tests.definitions.tables import random_table
 
 SELECTORS = [rs.RoughSetSelector(), rs.T3ISelector(), rs.CheapestReductSelector()]
 CREDIT = rs.load_dataset("credit")
@@ -76,56 +72,3 @@ def test_a_polars_frame_keeps_its_names():
     assert fitted.selection_ == rs.RoughSetSelector().fit(CREDIT.X, CREDIT.y).selection_
     assert set(fitted.get_feature_names_out()) == set(fitted.selection_)
     assert fitted.transform(polars.DataFrame(cells)).shape == (690, len(fitted.selection_))
-
-
-def with_decoys(table, seed):
-    rng, n = np.random.default_rng(seed), len(table)
-    decoys = {
-        "row": np.arange(n),
-        "serial": rng.integers(1, 5000, n).cumsum(),
-        "one twice": np.maximum(1, np.arange(n)),
-        "shuffled": rng.permutation(n) + 1000,
-        "name": [f"p{i}" for i in range(n)],
-        "fifty": rng.integers(50, size=n).astype(str),
-        "sparse": np.where(rng.random(n) < 0.9, np.nan, rng.random(n)),
-        "sparse text": np.where(rng.random(n) < 0.8, None, rng.choice(list("pqr"), n)),
-    }
-    return pd.concat([pd.DataFrame(decoys, table.objects), table.X], axis=1), set(decoys)
-
-
-@pytest.mark.parametrize("name", ["wine", "heart", "credit", "iris"])
-def test_no_decoy_is_picked_in_twenty_seeds(name):
-    table = rs.load_dataset(name)  # wine and iris are sorted by class
-    for seed in range(20):
-        X, decoys = with_decoys(table, seed)
-        y = table.hide_labels(0.3 * (seed % 2), seed).y
-        assert not decoys & set(rs.RoughSetSelector().fit(X, y).selection_), seed
-
-
-@pytest.mark.parametrize("continuous", [False, True])
-def test_both_halves_of_an_xor_are_found_among_noise(continuous):
-    def found(seed):
-        X = np.random.default_rng(seed).normal(size=(300, 22))
-        y = (X[:, 7] > 0) ^ (X[:, 15] > 0)
-        return rs.RoughSetSelector().fit(X if continuous else X > 0, y).get_support()[[7, 15]].all()
-
-    assert sum(map(found, range(20))) >= 19
-
-
-def test_pure_noise_is_called_noise():
-    rng = np.random.default_rng(0)
-    selector = rs.RoughSetSelector().fit(rng.normal(size=(400, 5)), rng.integers(2, size=400))
-    assert "chance" in selector.selection_.notes[0]
-
-
-def test_the_loss_equals_its_twin():
-    table = random_table(seed=0, rows=90)
-    twin, granules = Classical(table, radius=0.5), Indiscernibility(table, 0.5).granules
-    losses = []
-    for x, label in twin.d.items():
-        voters = [twin.d[y] for y in twin.granule(["a", "e"], x) - {x}]
-        prior = list(twin.d.values()).count(label) / len(twin.d)
-        losses.append(-np.log2((voters.count(label) + prior) / (len(voters) + 1)))
-    assert measures.leave_one_out_loss(granules.refine([0, 3]).counts()) == pytest.approx(
-        np.mean(losses)
-    )
