@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 import rsutils as rs
-from rsutils.tables import dataset_path, files
+from rsutils.tables import dataset_path
+from rsutils.tables.reading import files
 
 CLEAN = """id,dose,city,stay,outcome
 p1,1.5,Köln,3,Yes
@@ -46,6 +47,7 @@ def read(tmp_path):
         CLEAN.replace("1250.5", '"1,250.5"'),
         CLEAN.replace(",", "\t"),
         CLEAN.replace(",", " , "),
+        CLEAN.replace(",,", ",?,").replace(",\n", ",?\n").replace(",", "  "),
         CLEAN.replace("\n", "\r"),
         CLEAN.replace("\n", ",,\r\n,,,\r\n\r\n"),
         CLEAN.replace("outcome", " OUTCOME"),
@@ -107,6 +109,10 @@ def column(*cells):
         (column(*"----", 1, 2, 3), "'-'", {"missing": ["-", 3]}, [*[np.nan] * 4, 1, 2, np.nan]),
         (column(1) + "Total (n=1);1;\nk;2;y\n", "totals", {"skip_rows": [3]}, [1, 2]),
         (column(1) + column(2), "repeats the header", {"skip_rows": [3]}, [1, 2]),
+        (column("#DIV/0!", 2), r"'#DIV/0!' \(line 2\).*error", {"missing": "#DIV/0!"}, [np.nan, 2]),
+        (column("EU", "NA"), r"not_missing=\['NA'\]", {"missing": "NA"}, ["EU", np.nan]),
+        (column("1,5", "2.5"), "'2.5'", {"categorical": "a"}, ["1,5", "2.5"]),
+        (column(1, "inf", 2), "'inf'", {"missing": "inf"}, [1, np.nan, 2]),
         (column("5%", 3), "with '%' and without", {"categorical": "a"}, ["5%", "3"]),
         (column(1, 2) + "Total;3;\n", r"totals.*skip_rows=\[4\]", {"skip_rows": [4]}, [1, 2]),
         (column(1, 2, 4, 8) + ";15;\n", "totals", {"skip_rows": [6]}, [1, 2, 4, 8]),
@@ -129,7 +135,7 @@ def test_a_doubt_is_named_with_the_argument_that_settles_it(
         (",,\n,,\n", "is empty"),
         ("a,outcome\n", "no rows under the header"),
         (EUROPEAN.replace("outcome", "outcomes"), "Did you mean 'outcomes'"),
-        ("a outcome\n1 y\n", "single column"),
+        ("a:outcome\n1:y\n", "single column"),
         ("a,a,outcome\n1,2,y\n", "Duplicate column name 'a'"),
         ("a,,outcome\n1,2,y\n", "has no name"),
         ('a,b,outcome\n1,"2,y\n3,4,n\n', "quote opens on line 2"),

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterable
 
+from rsutils.tables.reading.sheet import POINT
+
 MARKS = ".,"
 _SPACES = " \u00a0\u202f'’"
 _SIGNS = "%$€£"
 
 
 def _pattern(mark: str) -> re.Pattern[str]:
-    point, group = re.escape(mark), f"[{MARKS.replace(mark, '')}{_SPACES}]"
+    point, group = f"[{mark}{POINT}]", f"[{MARKS.replace(mark, '')}{_SPACES}]"
     whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:{group}\d{{3}})+)"
     number = rf"(?:{whole}(?:{point}\d*)?|{point}\d+)(?:[eE][-+]?\d+)?"
     return re.compile(rf"[-+−]?(?:[{_SIGNS}]\s?-?)?{number}(?:\s?[{_SIGNS}])?", re.ASCII)
@@ -21,35 +23,19 @@ CLEARLY_SPACED = re.compile(r".*\d \d{3}[ .,]\d.*")
 
 
 def fitting_marks(texts: Iterable[str]) -> str:
-    """Return the decimal marks under which all the texts are numbers.
-
-    Examples
-    --------
-    >>> fitting_marks(["1,250", "3,5"]), fitting_marks(["1,250"]), fitting_marks(["1", "two"])
-    (',', '.,', '')
-    """
+    """Return the decimal marks under which all the texts are numbers."""
     return "".join(mark for mark in MARKS if all(map(NUMBER[mark].fullmatch, texts)))
 
 
 def to_numbers(texts: list[str], mark: str) -> list[float]:
-    """Convert texts that fit a decimal mark. A sign of percent or currency is dropped.
-
-    Examples
-    --------
-    >>> to_numbers(["1.250,5", "−7 %"], ",")
-    [1250.5, -7.0]
-    """
-    plain = str.maketrans(f"{mark}−", ".-", MARKS.replace(mark, "") + _SPACES + _SIGNS + "\t")
+    """Convert texts that fit a decimal mark. A sign of percent or currency is dropped."""
+    plain = str.maketrans(
+        f"{mark}{POINT}−", "..-", MARKS.replace(mark, "") + _SPACES + _SIGNS + "\t"
+    )
     return list(map(float, "\n".join(texts).translate(plain).split()))
 
 
 def signs(texts: list[str]) -> set[str]:
-    """Return the percent and currency signs that occur.
-
-    Examples
-    --------
-    >>> signs(["5%", "0.3"])
-    {'%'}
-    """
+    """Return the percent and currency signs that occur."""
     joined = "".join(texts)
     return {sign for sign in _SIGNS if sign in joined}
