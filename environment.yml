@@ -4,7 +4,6 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
-  - beautifulsoup4>=4.13
   - ipywidgets>=8.1
   - joblib>=1.4
   - jupyterlab>=4.2
@@ -16,7 +15,7 @@ dependencies:
   - pandas>=2.2.3
   - pillow>=10
   - scikit-learn>=1.6.1
-  - scikit-posthocs>=0.11
+  - scikit-posthocs>=0.17
   - scipy>=1.14
   - seaborn>=0.13.2
   - tqdm>=4.66
@@ -32,7 +31,6 @@ dependencies:
   - pytest>=8
   - pip
   - pip:
-      - liac-arff>=2.5
       - python-calamine>=0.12
       - skrebate>=0.8
       - -e .
