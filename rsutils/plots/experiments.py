@@ -1,5 +1,7 @@
 """The results of experiments, drawn from tidy frames."""
 
+from collections.abc import Iterable
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -16,7 +18,17 @@ def panels(
 ) -> sns.FacetGrid:
     """Draw one small line plot for each value of `panel`, with one legend above them all.
 
-    Further options go to ``seaborn.relplot``.
+    Parameters
+    ----------
+    results : DataFrame
+    x, y, hue, panel : str
+        The columns that give a point's place, its line and its panel.
+    **options
+        For ``seaborn.relplot``.
+
+    Returns
+    -------
+    FacetGrid
 
     Examples
     --------
@@ -44,6 +56,16 @@ def panels(
 def roc_curves(results: pd.DataFrame, hue: str = "method") -> sns.FacetGrid:
     """Draw the "ROC" column of a cross-validation report, a panel for each data set.
 
+    Parameters
+    ----------
+    results : DataFrame
+        With the columns "data", "ROC" and `hue`.
+    hue : str, default "method"
+
+    Returns
+    -------
+    FacetGrid
+
     Examples
     --------
     >>> results = pd.DataFrame({"data": ["wine"], "method": "a", "ROC": [np.array([0, 0.8, 1])]})
@@ -62,6 +84,17 @@ def roc_curves(results: pd.DataFrame, hue: str = "method") -> sns.FacetGrid:
 def dots(table: pd.DataFrame, label: str, ax: Axes | None = None) -> Axes:
     """Draw a table as dots: a line for each row, and a marker for each column.
 
+    Parameters
+    ----------
+    table : DataFrame
+    label : str
+        What the numbers are.
+    ax : Axes, optional
+
+    Returns
+    -------
+    Axes
+
     Examples
     --------
     >>> dots(pd.DataFrame({"a": [0.9], "b": [0.8]}, ["wine"]), "accuracy").get_xlabel()
@@ -78,13 +111,82 @@ def dots(table: pd.DataFrame, label: str, ax: Axes | None = None) -> Axes:
     ax.set_yticks(rows, [literal(name) for name in table.index])
     ax.set(xlabel=label, ylim=(len(table) - 0.5, -0.5))
     ax.grid(axis="x", lw=0.4)
-    names = [literal(name) for name in table.columns]
-    ax.legend(lines, names, loc="lower center", bbox_to_anchor=(0.5, 1), ncol=4, frameon=False)
+    _legend_above(ax, lines, table.columns)
+    return ax
+
+
+def bands(points: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Draw lines, each with a shaded band around it.
+
+    Parameters
+    ----------
+    points : DataFrame
+        Five columns, in this order: the line's name, x, y, and the band's lower and upper edge.
+    ax : Axes, optional
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> points = pd.DataFrame({"line": "a", "k": [1, 3], "score": [2, 3], "low": 1, "high": 4})
+    >>> bands(points).get_ylabel()
+    'score'
+    """
+    ax, (name, x, y, low, high), lines = axes(ax), points.columns, []
+    colours = palette(points[name])
+    for marker, (line, own) in zip(cycle(MARKERS), points.groupby(name, sort=False)):
+        own = own.sort_values(x) if own[x].dtype.kind in "iuf" else _literally(own, [x])
+        lines += ax.plot(own[x], own[y], marker=marker, color=colours[line])
+        ax.fill_between(own[x], own[low], own[high], color=colours[line], alpha=0.15, lw=0)
+    ax.set(xlabel=literal(x), ylabel=literal(y))
+    _legend_above(ax, lines, colours)
+    return ax
+
+
+def trade_off(points: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Draw a marker for each row, such as a method's accuracy against its number of attributes.
+
+    Parameters
+    ----------
+    points : DataFrame
+        Two columns, x and y. The index names the markers.
+    ax : Axes, optional
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
+    >>> trade_off(pd.DataFrame({"size": [3, 9], "score": [0.8, 0.9]}, ["a", "b"])).get_xlabel()
+    'size'
+    """
+    ax, colours = axes(ax, 6, 3.6), palette(points.index)
+    lines = [
+        ax.plot(x, y, marker, color=colours[name], markersize=8)[0]
+        for marker, (name, x, y) in zip(cycle(MARKERS), points.itertuples())
+    ]
+    ax.set(xlabel=literal(points.columns[0]), ylabel=literal(points.columns[1]))
+    ax.grid(lw=0.4)
+    _legend_above(ax, lines, colours)
     return ax
 
 
 def search_path(trace: pd.DataFrame, score: str | None = None, ax: Axes | None = None) -> Axes:
     """Draw a score of a search, by default the first, as each attribute is added.
+
+    Parameters
+    ----------
+    trace : DataFrame
+        The trace of a `Selection`.
+    score : str, optional
+    ax : Axes, optional
+
+    Returns
+    -------
+    Axes
 
     Examples
     --------
@@ -106,6 +208,14 @@ def search_path(trace: pd.DataFrame, score: str | None = None, ax: Axes | None =
     ax.set(xlabel=score, ylim=(len(added) - 0.5, -0.5))
     ax.grid(axis="x", lw=0.4)
     return ax
+
+
+def _legend_above(ax: Axes, lines: list, names: Iterable[object]) -> None:
+    # Matplotlib may leave out a label that starts with an underscore, so the text is set later.
+    place: dict = {"loc": "lower center", "bbox_to_anchor": (0.5, 1)}
+    legend = ax.legend(lines, ["name"] * len(lines), ncol=4, frameon=False, **place)
+    for text, name in zip(legend.get_texts(), names, strict=True):
+        text.set_text(literal(name))
 
 
 def _literally(results: pd.DataFrame, columns: list[str]) -> pd.DataFrame:

@@ -11,7 +11,6 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from rsutils._arrays import nearest, row_blocks
 from rsutils._checks import check_count
-from rsutils._progress import progress
 
 
 class NearestNeighbours(ClassifierMixin, BaseEstimator):
@@ -45,11 +44,7 @@ class NearestNeighbours(ClassifierMixin, BaseEstimator):
         """Return each class's share of the vote."""
         check_is_fitted(self)
         X = validate_data(self, X, dtype=float, order="C", reset=False)
-        blocks = progress(row_blocks(len(X), len(self.rows_), cells=1 << 20), "Finding neighbours")
-        voters = np.vstack(
-            [nearest(cdist(X[b], self.rows_, "sqeuclidean"), self.k) for b in blocks]
-        )
-        return (self.labels_[voters, None] == np.arange(len(self.classes_))).mean(axis=1)
+        return vote(self.rows_, self.labels_, X, self.k, len(self.classes_))
 
     def predict(self, X: NDArray) -> NDArray:
         """Return the class with the most votes."""
@@ -57,8 +52,24 @@ class NearestNeighbours(ClassifierMixin, BaseEstimator):
         return self.classes_[best]
 
 
+def vote(rows: NDArray, labels: NDArray, X: NDArray, k: int, classes: int) -> NDArray[np.float64]:
+    """Return each class's share among the `k` of `rows` that are nearest to each row of `X`."""
+    check_count("k", k, least=1)
+    blocks = row_blocks(len(X), len(rows), cells=1 << 18)
+    voters = np.vstack([nearest(cdist(X[block], rows, "sqeuclidean"), k) for block in blocks])
+    return (labels[voters, None] == np.arange(classes)).mean(axis=1)
+
+
 def boosted_trees(trees: int = 20) -> HistGradientBoostingClassifier:
     """Return small gradient-boosted trees, regularised so that rare classes do not derail them.
+
+    Parameters
+    ----------
+    trees : int, default 20
+
+    Returns
+    -------
+    HistGradientBoostingClassifier
 
     Examples
     --------

@@ -25,7 +25,7 @@ def by_class(truth: NDArray, probabilities: NDArray) -> NDArray[np.float64]:
     for label in np.unique(truth):
         row, positive, named = rows[label], truth == label, predicted == label
         hits, members = np.count_nonzero(positive & named), np.count_nonzero(positive)
-        row[1:3] = hits / max(1, np.count_nonzero(named)), hits / members
+        row[1:3] = hits / (np.count_nonzero(named) or 1), hits / members
         if members < len(truth):
             order = np.argsort(-probabilities[:, label])
             ranked = probabilities[order, label]

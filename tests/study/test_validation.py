@@ -54,3 +54,17 @@ def test_splits_test_each_labelled_row_once_and_train_on_all_the_others():
     splits = CrossValidation(table).splits
     assert sorted(row for _, test in splits for row in test) == table.labelled.tolist()
     assert all(sorted([*train, *test]) == table.objects.tolist() for train, test in splits)
+
+
+def test_a_changed_classifier_is_not_served_the_old_ones_score():
+    cv, methods = CrossValidation(WINE), {"hue": ["hue"]}
+    before = cv.accuracy(methods)
+    cv.classifiers = {"25-NN": KNeighborsClassifier(25)}
+    assert cv.accuracy(methods).equals(CrossValidation(WINE, cv.classifiers).accuracy(methods))
+    assert cv.accuracy(methods)["accuracy"][0] != before["accuracy"][0]
+
+
+@pytest.mark.parametrize("method", [None, lambda table: None])
+def test_none_is_not_scored_as_no_attributes(method):
+    with pytest.raises(TypeError, match="gave None"):
+        CrossValidation(WINE).accuracy({"forgot to return": method})
