@@ -199,6 +199,8 @@ def _estimated(fold: Fold, estimator: Any) -> Choice:
     if is_classifier(estimator):
         return replace(_subset(table, names), classifier=estimator)
     selects, estimator = hasattr(estimator, "get_support"), fold.seeded(estimator)
+    if "not_identifiers" in estimator.get_params():  # the table has settled which those are
+        estimator.set_params(not_identifiers=names)
     if selects and _is_ours(estimator):  # these learn from unlabelled rows too
         labels = fold.labels[fold.rows]
         estimator.fit(_frame(table).iloc[fold.rows], np.where(labels < 0, np.nan, labels))
