@@ -10,6 +10,7 @@ DecisionTable(178 objects, 13 numeric and 0 categorical attributes, 3 classes of
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from rsutils import measures, relations
 from rsutils.rough.approximations import (
     dependency,
     discernibility_matrix,
@@ -17,7 +18,7 @@ from rsutils.rough.approximations import (
     positive_region,
     upper_approximation,
 )
-from rsutils.rough.indiscernibility import default_radius
+from rsutils.rough.granules import Granules
 from rsutils.rough.reducts import (
     all_reducts,
     cheapest_reduct,
@@ -26,7 +27,9 @@ from rsutils.rough.reducts import (
     greedy_reduct,
     is_reduct,
 )
+from rsutils.rough.relations import default_radius
 from rsutils.rough.rules import classify, decision_rules
+from rsutils.rough.search import forward_select
 from rsutils.rough.selection import Selection
 from rsutils.tables import DecisionTable, list_datasets, load_dataset, load_example, read_table
 
@@ -45,6 +48,7 @@ __all__ = [
     "BiRClassifier",
     "CheapestReductSelector",
     "DecisionTable",
+    "Granules",
     "RoughSetSelector",
     "Selection",
     "T3ISelector",
@@ -59,6 +63,7 @@ __all__ = [
     "dependency",
     "discernibility_clauses",
     "discernibility_matrix",
+    "forward_select",
     "greedy_reduct",
     "is_reduct",
     "list_datasets",
@@ -68,7 +73,7 @@ __all__ = [
     "positive_region",
     "read_table",
     "select_attributes",
-    "upper_approximation",
+    "upper_approximation", "measures", "relations",
 ]
 
 # Imported on first use: their libraries take seconds to load.

@@ -7,36 +7,18 @@ DECIMALS = 10  # values that agree this far are tied
 
 
 def row_blocks(rows: int, width: int, cells: int = 1 << 16) -> list[slice]:
-    """Cut the rows of a `rows` x `width` array into slices of about `cells` cells.
-
-    Examples
-    --------
-    >>> row_blocks(5, 10, cells=30)
-    [slice(0, 3, None), slice(3, 6, None)]
-    """
+    """Cut the rows of a `rows` x `width` array into slices of about `cells` cells."""
     size = max(1, cells // max(1, width))
     return [slice(start, start + size) for start in range(0, rows, size)]
 
 
 def best_first(scores: ArrayLike) -> NDArray[np.intp]:
-    """Return the positions of the scores from the highest down, ties keeping their order.
-
-    Examples
-    --------
-    >>> best_first([0.3, 0.1 + 0.2, 0.5])
-    array([2, 0, 1])
-    """
+    """Return the positions of the scores from the highest down, ties keeping their order."""
     return np.argsort(-np.round(np.asarray(scores), DECIMALS), kind="stable")
 
 
 def nearest(distances: NDArray[np.float64], k: int) -> NDArray[np.intp]:
-    """Return the columns of each row's k smallest distances, ties going to the lowest column.
-
-    Examples
-    --------
-    >>> nearest(np.array([[0.1 + 0.2, 0.3, 0.0]]), 2)
-    array([[2, 0]])
-    """
+    """Return the columns of each row's k smallest distances, ties going to the lowest column."""
     remaining = distances.round(DECIMALS)
     found = np.empty((len(distances), min(k, distances.shape[1])), np.intp)
     for column in found.T:
@@ -49,13 +31,13 @@ def unit_scaled(values: NDArray[np.float64], like: NDArray[np.float64]) -> NDArr
     """Shift and scale each column so that the same column of `like` would run from 0 to 1.
 
     Gaps stay gaps, and a constant column is only shifted.
-
-    Examples
-    --------
-    >>> columns = np.array([[2.0, 7.0], [4.0, 7.0], [np.nan, 7.0]])
-    >>> unit_scaled(columns, like=columns).tolist()
-    [[0.0, 0.0], [1.0, 0.0], [nan, 0.0]]
     """
     low = np.fmin.reduce(like)
     spread = np.fmax.reduce(like) - low
-    return (values - low) / np.where(spread > 0, spread, 1)
+    shifted = values - low
+    if (far := (np.abs(low) > 1e5 * spread) & (spread > 0)).any():
+        # Far from 0 a decimal is stored with an error that shows beside a small spread. Counting
+        # in units of its 15th digit leaves the error out.
+        unit = 10 ** np.floor(np.log10(np.abs(np.where(far, low, 1))) - 14)
+        shifted, spread = (np.where(far, np.round(x / unit), x) for x in (shifted, spread))
+    return shifted / np.where(spread > 0, spread, 1)

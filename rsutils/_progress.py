@@ -19,11 +19,6 @@ def progress(items: Iterable[Item], description: str, total: int | None = None) 
     """Yield the items, with a bar after `PATIENCE` seconds unless ``RSUTILS_QUIET`` is set.
 
     The bar has an end if `total` is given or the items have a length, and otherwise only counts.
-
-    Examples
-    --------
-    >>> list(progress("ab", "letters"))
-    ['a', 'b']
     """
     rest, started = iter(items), time.monotonic()
     for done, item in enumerate(rest):
@@ -42,14 +37,7 @@ def progress(items: Iterable[Item], description: str, total: int | None = None) 
 
 @contextmanager
 def waiting(description: str) -> Iterator[None]:
-    """Show a running clock, as `progress` shows a bar, during a call with no steps to count.
-
-    Examples
-    --------
-    >>> with waiting("Adding"):
-    ...     1 + 1
-    2
-    """
+    """Show a running clock, as `progress` shows a bar, during a call with no steps to count."""
     with ExitStack() as stack:
         layout = "{desc} [{elapsed}]"
         clock = cache(lambda: stack.enter_context(_bar(description, bar_format=layout)))
@@ -59,13 +47,7 @@ def waiting(description: str) -> Iterator[None]:
 
 @contextmanager
 def ticking(tick: Callable[[], object]) -> Iterator[None]:
-    """Call `tick` every `PATIENCE` seconds, from another thread, until the block ends.
-
-    Examples
-    --------
-    >>> with ticking(lambda: print("still busy")):
-    ...     pass
-    """
+    """Call `tick` every `PATIENCE` seconds, from another thread, until the block ends."""
     finished = Event()
 
     def repeat() -> None:

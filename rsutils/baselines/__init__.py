@@ -6,9 +6,14 @@ whose text we could not read. Its scores say nothing about the original.
 
 from rsutils.baselines.chance import random_subset
 from rsutils.baselines.fuzzy import fmi_like, fnrs_like, fuzzy_rough_quickreduct
-from rsutils.baselines.neighbourhood import nmi_like, nrs_like, nsi_like, wnrs_like
-from rsutils.baselines.rankers import fisher_score, mrmr, relieff
-from rsutils.baselines.redundancy import rnr_like
+from rsutils.baselines.neighbourhood import (
+    nmi_like,
+    nrs_like,
+    nsi_like,
+    variable_precision,
+    wnrs_like,
+)
+from rsutils.baselines.rankers import fisher_score, mrmr, relieff, rnr_like
 from rsutils.baselines.semi_supervised import mehar_like, sfse_like, shivam_like
 
 __all__ = [
@@ -26,5 +31,6 @@ __all__ = [
     "rnr_like",
     "sfse_like",
     "shivam_like",
+    "variable_precision",
     "wnrs_like",
 ]

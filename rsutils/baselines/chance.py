@@ -10,6 +10,16 @@ from rsutils.tables import DecisionTable, check_table
 def random_subset(table: DecisionTable, size: int, seed: int = 0) -> Selection:
     """Draw `size` attributes without looking at the data.
 
+    Parameters
+    ----------
+    table : DecisionTable
+    size : int
+    seed : int, default 0
+
+    Returns
+    -------
+    Selection
+
     Examples
     --------
     >>> from rsutils import load_dataset

@@ -1,18 +1,25 @@
-"""Three filters for numeric tables that rank attributes, and must be told how many to keep."""
+"""Filters that rank attributes by their relevance, and two that weigh their redundancy too.
+
+All take categories and gaps, and use the labelled rows only.
+"""
+
+from collections.abc import Iterable
 
 import numpy as np
+from numpy.typing import NDArray
 
-from rsutils._arrays import best_first
-from rsutils._checks import check_count
-from rsutils._progress import progress, waiting
-from rsutils.baselines.numeric import scaled_numbers
-from rsutils.baselines.redundancy import shared_information
-from rsutils.rough.relations import within
-from rsutils.rough.scatter import share_between_classes
-from rsutils.rough.search import Scores, greedy_search
+from rsutils._arrays import best_first, unit_scaled
+from rsutils._checks import check_count, check_objects
+from rsutils._progress import waiting
+from rsutils.rough.engine.partitions import Partition
+from rsutils.rough.engine.runs import is_within
+from rsutils.rough.measures import gini_impurity, mutual_information
+from rsutils.rough.scatter import fisher_ratios
+from rsutils.rough.search import TIE, Search, first_best
 from rsutils.rough.selection import Selection
-from rsutils.tables import DecisionTable
-from rsutils.tables.numeric import Values
+from rsutils.tables import DecisionTable, check_table, check_two_classes
+from rsutils.tables.discretization import cut_points, interval_numbers
+from rsutils.tables.numeric import Labels, Values
 
 RELIEF_NEIGHBOURS = 10
 RELIEF_OBJECTS = 10_000  # skrebate holds every distance
@@ -22,7 +29,17 @@ def fisher_score(table: DecisionTable, size: int) -> Selection:
     """Keep the `size` attributes with the highest Fisher scores, ties going to the first column.
 
     The trace has the share of each one's scatter that lies between the classes. That is
-    F / (1 + F) for a Fisher score F, so it ranks alike and stays finite.
+    F / (1 + F) for a Fisher score F, so it ranks alike and stays finite. The scatter of categories
+    is how many pairs of them differ, and a gap is left out of its column.
+
+    Parameters
+    ----------
+    table : DecisionTable
+    size : int
+
+    Returns
+    -------
+    Selection
 
     Examples
     --------
@@ -30,9 +47,8 @@ def fisher_score(table: DecisionTable, size: int) -> Selection:
     >>> fisher_score(load_dataset("wine"), 2).attributes
     ['flavanoids', 'proline']
     """
-    values, labels = scaled_numbers(table, most=np.inf)
-    check_count("size", size, 1, len(table.attributes))
-    return _best(table, "share between classes", share_between_classes(values, labels), size)
+    values, labels = _labelled(table, size)
+    return _best(table, "share between classes", _relevance(table, values, labels), size)
 
 
 def relieff(table: DecisionTable, size: int) -> Selection:
@@ -40,6 +56,15 @@ def relieff(table: DecisionTable, size: int) -> Selection:
 
     Equal weights go to the first column and constant attributes come last. Which of two equally
     near objects counts as a neighbour is left to skrebate. The limit is 10,000 labelled rows.
+
+    Parameters
+    ----------
+    table : DecisionTable
+    size : int
+
+    Returns
+    -------
+    Selection
 
     Examples
     --------
@@ -49,13 +74,19 @@ def relieff(table: DecisionTable, size: int) -> Selection:
     """
     from skrebate import ReliefF  # it loads scikit-learn, which takes a second
 
-    values, labels = scaled_numbers(table, RELIEF_OBJECTS)
-    check_count("size", size, 1, len(table.attributes))
-    weights, varies = np.full(values.shape[1], -np.inf), values.any(axis=0)
+    values, labels = _labelled(table, size)
+    check_objects(len(values), RELIEF_OBJECTS)
+    weights, varies = (
+        np.full(values.shape[1], -np.inf),
+        np.fmax.reduce(values) > np.fmin.reduce(values),
+    )
     if varies.any():
         # Left to guess, it takes few distinct values for categories and many classes for numbers.
         kind = "binary" if len(table.classes) == 2 else "multiclass"
-        relief = ReliefF(n_neighbors=RELIEF_NEIGHBOURS, categorical_features=[], label_type=kind)
+        categorical = np.flatnonzero(table.is_categorical[varies]).tolist()
+        relief = ReliefF(
+            n_neighbors=RELIEF_NEIGHBOURS, categorical_features=categorical, label_type=kind
+        )
         with waiting("ReliefF"):
             weights[varies] = relief.fit(values[:, varies], labels).feature_importances_
     return _best(table, "weight", weights, size)
@@ -64,9 +95,18 @@ def relieff(table: DecisionTable, size: int) -> Selection:
 def mrmr(table: DecisionTable, size: int) -> Selection:
     """Add `size` attributes by minimum redundancy and maximum relevance (Peng et al., 2005).
 
-    Each is cut into three levels, at one standard deviation either side of its mean. A candidate
-    scores its mutual information with the decision, less its mean with the attributes chosen.
-    A tie goes to the first column.
+    Numbers are cut into three levels, at one standard deviation either side of their mean, and a
+    gap is one more level. A candidate scores its mutual information with the decision, less its
+    mean with the attributes chosen. A tie goes to the first column.
+
+    Parameters
+    ----------
+    table : DecisionTable
+    size : int
+
+    Returns
+    -------
+    Selection
 
     Examples
     --------
@@ -74,35 +114,112 @@ def mrmr(table: DecisionTable, size: int) -> Selection:
     >>> mrmr(load_dataset("wine"), 2).attributes
     ['flavanoids', 'proline']
     """
-    values, labels = scaled_numbers(table, most=np.inf)
+    values, labels = _labelled(table, size)
+    known = np.ma.masked_invalid(values)
+    centred, deviation = values - known.mean(axis=0).data, known.std(axis=0).data
+    bands = np.where(is_within(centred, deviation), 1, 1 + np.sign(centred))
+    levels = _levels(np.where(table.is_categorical, values, bands))
+    search, relevance = Search(table.attributes), _shared(levels, labels)
+    redundancy = np.zeros(len(levels))
+    for candidates in search:
+        scores = (relevance - redundancy / max(1, len(search.chosen)))[candidates]
+        added = search.add(first_best([scores]), {"score": scores})
+        if len(search.chosen) == size:
+            break
+        redundancy += _shared(levels, levels[added])
+    search.reason = _enough(size)
+    return search.result()
+
+
+def rnr_like(table: DecisionTable) -> Selection:
+    """Keep relevant attributes that no more relevant one makes redundant, using labelled rows only.
+
+    A stand-in, of our own design, for RnR-SSFSM. Relevance is the share of an attribute's scatter
+    that lies between the classes. An attribute is redundant if its symmetric uncertainty with a
+    kept one is at least that with the decision; for this, numbers are cut into five
+    intervals as `DecisionTable.discretize` cuts them.
+
+    Parameters
+    ----------
+    table : DecisionTable
+
+    Returns
+    -------
+    Selection
+
+    Examples
+    --------
+    >>> from rsutils import load_dataset
+    >>> rnr_like(load_dataset("wine")).attributes[0]
+    'flavanoids'
+    """
+    values, labels = check_table(table).values[table.labels >= 0], table.labels[table.labels >= 0]
+    relevance = _relevance(table, values, labels)
+    for column in np.flatnonzero(~table.is_categorical):
+        values[:, column] = interval_numbers(values[:, column], cut_points(values[:, column], 5))
+    levels = _levels(values)
+    entropies = np.array([_shared(level[None], level)[0] for level in levels])
+
+    def symmetric_uncertainty(codes: Labels) -> Values:
+        summed = entropies + _shared(codes[None], codes)
+        return 2 * _shared(levels, codes) / np.where(summed > TIE, summed, np.inf)
+
+    bar, kept = symmetric_uncertainty(labels) - TIE, []
+    redundant = np.zeros(len(levels), bool)
+    for column in best_first(relevance):
+        if not redundant[column]:
+            kept.append(column)
+            redundant |= symmetric_uncertainty(levels[column]) >= bar
+    return _ranking(table, "relevance", relevance, kept, "every other attribute is redundant")
+
+
+def _labelled(table: DecisionTable, size: int) -> tuple[Values, Labels]:
+    """Return the labelled rows, numbers scaled to [0, 1], once the size is known to be valid."""
+    known = check_two_classes(table).labels >= 0
     check_count("size", size, 1, len(table.attributes))
-    centred = values - values.mean(axis=0)
-    levels = np.where(within(centred, values.std(axis=0)), 1, 2 * (centred > 0)).T
+    values = table.values[known]
+    return np.where(table.is_categorical, values, unit_scaled(values, values)), table.labels[known]
 
-    def shared_with(codes: np.ndarray) -> Values:
-        return np.array(
-            [shared_information(column, codes) for column in progress(levels, "Scoring")]
-        )
 
-    relevance = shared_with(labels)
+def _levels(values: Values) -> NDArray[np.intp]:
+    """Turn whole numbers and gaps into a row of codes for each column."""
+    return (np.fmax(values.T, -1) + 1).astype(np.intp, order="C")
 
-    def score(redundancy: list[Values], rest: list[int]) -> Scores:
-        return {"score": (relevance - sum(redundancy) / max(1, len(redundancy)))[rest]}
 
-    start: list[Values] = []
-    return greedy_search(
-        table.attributes,
-        start,
-        add=lambda redundancy, attribute: [*redundancy, shared_with(levels[attribute])],
-        score=score,
-        done=lambda redundancy, _: _enough(size) if len(redundancy) == size else None,
-    )
+def _shared(levels: NDArray[np.intp], codes: Labels) -> Values:
+    """Return the mutual information of each row of levels with some codes, in bits."""
+    return Partition.of(levels, codes).try_each(range(len(levels)), mutual_information)
+
+
+def _relevance(table: DecisionTable, values: Values, labels: Labels) -> Values:
+    """Return the share of each column's scatter that lies between the classes."""
+    plain = ~table.is_categorical & ~np.isnan(values).any(axis=0)
+    shares = np.zeros(len(plain))
+    shares[plain] = 1 - 1 / (1 + fisher_ratios(values[:, plain], labels))
+    for column in np.flatnonzero(~plain):
+        filled = ~np.isnan(values[:, column])
+        own, classes = values[filled, column], labels[filled]
+        if len(np.unique(own)) < 2:
+            continue
+        if table.is_categorical[column]:  # Goodman and Kruskal's tau
+            by_class = Partition.of(classes[None], own.astype(np.intp))
+            within = by_class.try_each([0], gini_impurity)[0]
+            shares[column] = 1 - within / gini_impurity(by_class.counts())
+        else:
+            shares[column] = 1 - 1 / (1 + fisher_ratios(own[:, None], classes)[0])
+    return shares
+
+
+def _ranking(
+    table: DecisionTable, name: str, scores: Values, kept: Iterable[int], reason: str
+) -> Selection:
+    names = table.attributes
+    steps = [{"action": "add", "attribute": names[a], name: scores[a].item()} for a in kept]
+    return Selection([step["attribute"] for step in steps], reason, steps)
 
 
 def _best(table: DecisionTable, name: str, scores: Values, size: int) -> Selection:
-    names, order = table.attributes, best_first(scores)[:size]
-    steps = [{"action": "add", "attribute": names[a], name: scores[a].item()} for a in order]
-    return Selection([names[a] for a in order], _enough(size), steps)
+    return _ranking(table, name, scores, best_first(scores)[:size], _enough(size))
 
 
 def _enough(size: int) -> str:

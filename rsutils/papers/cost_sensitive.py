@@ -5,13 +5,14 @@ doi:10.1155/2013/946070.
 
 Our copy of the paper has its prose but none of its formulas. Those here are reconstructed from
 the prose, from its few printed numbers and from our recollection of the method; the notebook says
-which is which. The exact optimum is ``rs.cheapest_reduct(neds, costs, radius=2 * errors)``.
+which is which. The exact optimum is ``rs.cheapest_reduct(Covering(neds, errors), costs)``.
 """
 
 import math
-from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -20,14 +21,18 @@ from numpy.typing import ArrayLike, NDArray
 from rsutils._arrays import unit_scaled
 from rsutils._checks import check_amount, listing
 from rsutils.rough.engine.neighbourhoods import Neighbourhoods
-from rsutils.rough.indiscernibility import Indiscernibility, as_dict, remembered
+from rsutils.rough.engine.runs import Runs, within_radius
+from rsutils.rough.engine.subsets import one_pass
+from rsutils.rough.granules import Granules
 from rsutils.rough.measures import inconsistent_pairs
-from rsutils.rough.reducts import Costs, price_list
-from rsutils.rough.search import Scores, Step, greedy_search, one_pass
+from rsutils.rough.reducts import Costs, check_reducible, price_list
+from rsutils.rough.relations import Relation, as_dict, from_runs
+from rsutils.rough.search import Search, first_best
 from rsutils.rough.selection import Selection
-from rsutils.tables import DecisionTable, check_table
+from rsutils.tables import Attributes, DecisionTable, check_table
 
 __all__ = [
+    "Covering",
     "Instruments",
     "add_tests",
     "competition",
@@ -37,6 +42,7 @@ __all__ = [
     "weighted_reduct",
 ]
 
+MAX_KEPT = 1 << 22  # counts that a covering keeps
 DELTAS = (2, 3, 4, 5, 6, 7, 8, 9)
 EXPONENTS = (-0.25, -0.5, -0.75, -1, -1.25, -1.5, -1.75, -2)
 
@@ -45,6 +51,15 @@ def normalise(table: DecisionTable) -> DecisionTable:
     """Scale every attribute to run from 0 to 1, then put 0.5 in the gaps, as the paper does.
 
     Our choices: a constant column becomes 0, and categories are first numbered in sorted order.
+
+    Parameters
+    ----------
+    table : DecisionTable
+
+    Returns
+    -------
+    DecisionTable
+        The paper's decision system with normally distributed errors, or NEDS.
 
     Examples
     --------
@@ -67,6 +82,10 @@ def error_ranges(neds: DecisionTable, precision: float = 0.01, factor: float = 1
     factor : float, default 1
         The full range is three standard deviations, so 1/3 and 2/3 give one and two.
 
+    Returns
+    -------
+    Series
+
     Examples
     --------
     >>> from rsutils import load_dataset
@@ -78,6 +97,60 @@ def error_ranges(neds: DecisionTable, precision: float = 0.01, factor: float = 1
         raise ValueError(f"Column {listing(raw)} is not all from 0 to 1. Call normalise() first.")
     share = check_amount("precision", precision) * check_amount("factor", factor)
     return pd.Series(share * values.mean(axis=0), neds.X.columns, name="error range")
+
+
+class Covering(Granules):
+    """The paper's granules: objects are neighbours within twice the error range on every test.
+
+    It keeps the counts that searches ask for, so pass one covering to try many price lists.
+
+    Parameters
+    ----------
+    neds : DecisionTable
+    errors : dict or Series of name to float
+        The error range of every test.
+
+    Examples
+    --------
+    >>> from rsutils import load_dataset
+    >>> neds = normalise(load_dataset("iris"))
+    >>> Covering(neds, error_ranges(neds)).inconsistency(["PL", "PW"])
+    4
+    """
+
+    def __init__(self, neds: DecisionTable, errors: Costs | None) -> None:
+        ranges = as_dict(errors) if hasattr(errors, "items") else {}
+        if absent := [name for name in check_table(neds).attributes if name not in ranges]:
+            raise ValueError(
+                f"errors must map each test to its range, and lacks {listing(absent)}."
+            )
+        radii = {a: 2 * check_amount("The error range", ranges[a], a) for a in neds.attributes}
+        runs = from_runs(partial(_within_errors, list(radii.values())))
+        super().__init__(neds, Relation("within twice the error range", runs))
+        self._known: dict[tuple[frozenset[int], bool], NDArray] = {}
+
+    def inconsistency(self, tests: Attributes) -> int:
+        """Count the neighbours of another class that the objects of the positive region have."""
+        return int(self.left(frozenset(self.positions(tests))))
+
+    def left(self, subset: frozenset[int], with_each: bool = False) -> NDArray:
+        """Return the `inconsistency` of tests known by position, or with each test added."""
+        if (found := self._known.get((subset, with_each))) is None:
+            state, tests = self._certain.narrow(subset), range(len(self.attributes))
+            found = (
+                state.try_each(tests, inconsistent_pairs)
+                if with_each
+                else inconsistent_pairs(state.counts())
+            )
+            if len(self._known) * len(self.attributes) < MAX_KEPT:
+                self._known[subset, with_each] = found
+        return found
+
+    @cached_property
+    def _certain(self) -> Neighbourhoods:
+        """The neighbourhoods of the objects of the positive region."""
+        positive = check_reducible(self).discernibility.positive
+        return cast(Neighbourhoods, self.start).only(positive)
 
 
 @dataclass(frozen=True)
@@ -120,6 +193,19 @@ def add_tests(
     The i-th extra test reads the original value plus normal noise, clipped at three standard
     deviations, which are i times the original's error range. Its own range is i + 1 times that.
 
+    Parameters
+    ----------
+    neds : DecisionTable
+        From `normalise`.
+    most : int, default 2
+    precision : float, default 0.01
+        As in `error_ranges`.
+    seed : int, default 0
+
+    Returns
+    -------
+    Instruments
+
     Examples
     --------
     >>> from rsutils import load_dataset
@@ -139,9 +225,9 @@ def add_tests(
 
 
 def weighted_reduct(
-    neds: DecisionTable,
+    neds: DecisionTable | Covering,
     costs: Costs,
-    errors: Costs,
+    errors: Costs | None = None,
     delta: float | None = None,
     *,
     exponent: float | None = None,
@@ -150,15 +236,15 @@ def weighted_reduct(
 
     The gain of a test is the number of inconsistent neighbours that it removes from objects of the
     positive region. Deletion goes from the dearest test down. Ties go to the first column. The
-    result is a reduct, but not always the cheapest. Calls on the same table share their counts.
+    result is a reduct, but not always the cheapest.
 
     Parameters
     ----------
-    neds : DecisionTable
+    neds : DecisionTable or Covering
     costs : dict or Series of name to float
         Above 0, since the heuristic divides by them.
     errors : dict or Series of name to float
-        Objects are neighbours within twice the error range on every test.
+        The error range of every test, unless `neds` is a `Covering`, which has its own.
     delta : float, default 2
         The paper's weighting, gain x (1 + delta / cost). 0 ignores the costs.
     exponent : float, optional
@@ -184,13 +270,24 @@ def weighted_reduct(
 
 
 def competition(
-    neds: DecisionTable,
+    neds: DecisionTable | Covering,
     costs: Costs,
-    errors: Costs,
+    errors: Costs | None = None,
     deltas: Iterable[float] = DELTAS,
     exponents: Iterable[float] = (),
 ) -> Selection:
     """Run `weighted_reduct` for each delta and exponent, and keep the first cheapest (Section 4.2).
+
+    Parameters
+    ----------
+    neds, costs, errors
+        See `weighted_reduct`.
+    deltas : list of float, default 2 to 9
+    exponents : list of float, optional
+
+    Returns
+    -------
+    Selection
 
     Examples
     --------
@@ -199,29 +296,32 @@ def competition(
     >>> competition(neds, {"SL": 1, "SW": 2, "PL": 9, "PW": 3}, error_ranges(neds)).cost
     6.0
     """
-    prices, deltas, exponents = np.array(price_list(neds, costs)), list(deltas), list(exponents)
+    if isinstance(neds, Covering) and errors is not None:
+        raise ValueError("A Covering has its own error ranges. Leave out errors=.")
+    covering = neds if isinstance(neds, Covering) else Covering(neds, errors)
+    prices = np.array(price_list(covering.attributes, costs))
+    deltas, exponents = list(deltas), list(exponents)
     if not prices.all():
+        free = covering.table.X.columns[prices == 0]
         raise ValueError(
-            f"The heuristic divides by costs, and that of {listing(neds.X.columns[prices == 0])} "
+            f"The heuristic divides by costs, and that of {listing(free)} "
             "is 0. rs.cheapest_reduct takes free tests."
         )
     if not (deltas or exponents) or not all(
         0 <= x < math.inf for x in [*deltas, *np.negative(exponents)]
     ):
         raise ValueError("Give at least one delta of 0 or more, or one exponent of 0 or less.")
-    ranges = as_dict(errors) if hasattr(errors, "items") else {}
-    if absent := [name for name in neds.attributes if name not in ranges]:
-        raise ValueError(f"errors must map each test to its range, and lacks {listing(absent)}.")
-    radius = {
-        name: 2 * check_amount("The error range", ranges[name], name) for name in neds.attributes
-    }
-    counter = remembered(_Inconsistency, neds, radius, "wildcard")
     weights = [1 + delta / prices for delta in deltas] + [prices**power for power in exponents]
-    return min((_add_then_delete(counter, prices, w) for w in weights), key=lambda s: s.cost or 0)
+    return min((_add_then_delete(covering, prices, w) for w in weights), key=lambda s: s.cost or 0)
 
 
 def exceeding_factors(found: ArrayLike, optimal: ArrayLike) -> dict[str, float]:
     """Judge the costs that a heuristic found against the optimal ones (Section 3.3).
+
+    Parameters
+    ----------
+    found, optimal : array of float
+        A cost for each case.
 
     Returns
     -------
@@ -242,49 +342,30 @@ def exceeding_factors(found: ArrayLike, optimal: ArrayLike) -> dict[str, float]:
     return {name: float(value) for name, value in factors.items()}
 
 
-class _Inconsistency:
-    """Counts inconsistent neighbours of the positive region, remembering recent subsets."""
-
-    def __init__(self, relation: Indiscernibility) -> None:
-        self.relation = relation
-        self._granules = Neighbourhoods(relation.relations, relation.labels).only(relation.positive)
-        self.total = lru_cache(1 << 15)(self._total)
-        self.after_each = lru_cache(max(1, (1 << 22) // len(relation.names)))(self._after_each)
-
-    def _total(self, subset: frozenset[int]) -> int:
-        return int(inconsistent_pairs(self._granules.refine(subset).counts()))
-
-    def _after_each(self, subset: frozenset[int]) -> NDArray:
-        tests = range(len(self.relation.names))
-        return self._granules.narrow(subset).try_each(tests, inconsistent_pairs)
-
-
-def _add_then_delete(counter: _Inconsistency, prices: NDArray, weights: NDArray) -> Selection:
-    names, dependency = counter.relation.names, counter.relation.dependency
-    reason = "no inconsistent neighbour is left"
-    if not counter.total(frozenset()):
-        return Selection([], reason, dependency=dependency, cost=0.0)
+def _add_then_delete(covering: Covering, prices: NDArray, weights: NDArray) -> Selection:
+    """Run Algorithm 1 with one weight for each test."""
     if weights.min() < 1e-6:  # keeps the scores clear of the margin for ties
         weights = weights / weights.min()
+    search, inconsistent = Search(covering.attributes), covering.left(frozenset())
+    search.reason = "no inconsistent neighbour is left"
+    for candidates in search:
+        if not inconsistent:
+            break
+        left = covering.left(frozenset(search.chosen), with_each=True)[candidates]
+        scores = (inconsistent - left) * weights[candidates]
+        inconsistent = left[best := first_best([scores])]
+        search.add(best, {"score": scores, "inconsistent": left})
+    dearest_first = sorted(search.chosen, key=lambda test: (-prices[test], test))
+    for test in one_pass(dearest_first, lambda rest: not covering.left(frozenset(rest))):
+        search.drop(test)
+    cost = math.fsum(prices[search.chosen])
+    return search.result(dependency=covering.discernibility.dependency, cost=cost)
 
-    def score(subset: frozenset[int], candidates: list[int]) -> Scores:
-        left = counter.after_each(subset)
-        gain = (left[min(subset)] if subset else counter.total(subset)) - left[candidates]
-        return {"score": gain * weights[candidates], "inconsistent": left[candidates]}
 
-    def done(_: frozenset[int], step: Step) -> str | None:
-        return None if step["inconsistent"] else reason
-
-    def delete(chosen: list[int]) -> Iterator[int]:
-        dearest_first = sorted(chosen, key=lambda test: (-prices[test], test))
-        return one_pass(dearest_first, lambda rest: not counter.total(frozenset(rest)))
-
-    start: frozenset[int] = frozenset()
-    found = greedy_search(names, start, lambda s, test: s | {test}, score, done=done, prune=delete)
-    cost = math.fsum(prices[names.index(name)] for name in found)
-    return replace(found, dependency=dependency, cost=cost)
+def _within_errors(radii: list[float], neds: DecisionTable, test: int) -> Runs:
+    return within_radius(neds.values[:, test], radii[test])
 
 
 def _with_values(table: DecisionTable, values: NDArray, names: list[Hashable]) -> DecisionTable:
     frame = pd.concat([pd.DataFrame(values, table.objects, names), table.y], axis=1)
-    return DecisionTable(frame, table.decision, [table.decision])
+    return DecisionTable(frame, table.decision, [table.decision], identifiers=[])

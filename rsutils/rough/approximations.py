@@ -1,31 +1,26 @@
-"""Pawlak's approximations, the positive region and the dependency.
+"""Pawlak's approximations, the positive region and the dependency, straight from a table.
 
-Like the searches for reducts, they work on the labelled rows of a table, and take:
-
-radius : float or dict of name to float, optional
-    Numbers that differ by no more, in their column's own units, are indiscernible. Without a
-    radius numbers must be equal, and a column of more than 10 distinct numbers is refused.
-missing : {"wildcard", "value"}, default "wildcard"
-    Whether a gap matches every value, or is one more category.
+Each is a short way to ask `Granules` one question.
 """
 
-from collections.abc import Hashable, Iterable
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from rsutils._checks import listing
-from rsutils.rough.indiscernibility import Indiscernibility, Missing, Radius
-from rsutils.tables import Attributes, DecisionTable, as_list, check_named, check_table
+from rsutils.rough.granules import Granules, Objects, as_granules
+from rsutils.rough.relations import Missing, Radius
+from rsutils.tables import Attributes, DecisionTable, as_list
 
 MAX_MATRIX_CELLS = 30_000_000  # objects times objects times attributes
 
+Source: TypeAlias = DecisionTable | Granules
+
 
 def lower_approximation(
-    table: DecisionTable,
+    table: Source,
     attributes: Attributes,
-    objects: Iterable[Hashable],
+    objects: Objects,
     *,
     radius: Radius = None,
     missing: Missing = "wildcard",
@@ -34,12 +29,16 @@ def lower_approximation(
 
     Parameters
     ----------
-    table : DecisionTable
+    table : DecisionTable or Granules
     attributes : list of str
     objects : list of index labels
         The set to approximate.
     radius, missing
         See `positive_region`.
+
+    Returns
+    -------
+    Index
 
     Examples
     --------
@@ -48,22 +47,31 @@ def lower_approximation(
     >>> lower_approximation(flu, ["fever"], ["Ann", "Bob", "Cy"]).tolist()
     ['Ann', 'Bob']
     """
-    inside = membership(table, objects)
-    certain = _certain(table, attributes, radius, missing, inside)
-    return table.labelled[inside & certain]
+    return as_granules(table, radius, missing, subset := _listed(attributes)).lower(subset, objects)
 
 
 def upper_approximation(
-    table: DecisionTable,
+    table: Source,
     attributes: Attributes,
-    objects: Iterable[Hashable],
+    objects: Objects,
     *,
     radius: Radius = None,
     missing: Missing = "wildcard",
 ) -> pd.Index:
     """Return the objects that, judged by some attributes, possibly belong to a set.
 
-    The parameters are those of `lower_approximation`.
+    Parameters
+    ----------
+    table : DecisionTable or Granules
+    attributes : list of str
+    objects : list of index labels
+        The set to approximate.
+    radius, missing
+        See `positive_region`.
+
+    Returns
+    -------
+    Index
 
     Examples
     --------
@@ -71,13 +79,11 @@ def upper_approximation(
     >>> upper_approximation(load_example("flu"), ["fever"], ["Ann", "Bob", "Cy"]).tolist()
     ['Ann', 'Bob', 'Cy', 'Di', 'Ed', 'Flo']
     """
-    inside = membership(table, objects)
-    certain = _certain(table, attributes, radius, missing, inside)
-    return table.labelled[inside | ~certain]
+    return as_granules(table, radius, missing, subset := _listed(attributes)).upper(subset, objects)
 
 
 def positive_region(
-    table: DecisionTable,
+    table: Source,
     attributes: Attributes | None = None,
     *,
     radius: Radius = None,
@@ -87,14 +93,20 @@ def positive_region(
 
     Parameters
     ----------
-    table : DecisionTable
+    table : DecisionTable or Granules
+        Granules bring their own relation, in place of `radius` and `missing`.
     attributes : list of str, optional
         By default all.
     radius : float or dict of name to float, optional
         Numbers that differ by no more, in their column's own units, are indiscernible. Without a
         radius numbers must be equal, and a column of more than 10 distinct numbers is refused.
     missing : {"wildcard", "value"}, default "wildcard"
-        Whether a gap matches every value, or is one more category.
+        Whether a gap matches every value, or is one more category. A row of nothing but wildcards
+        says nothing, and takes no part.
+
+    Returns
+    -------
+    Index
 
     Examples
     --------
@@ -102,18 +114,28 @@ def positive_region(
     >>> positive_region(load_example("flu"), ["fever"]).tolist()
     ['Ann', 'Bob', 'Gus', 'Hal']
     """
-    certain = _certain(table, attributes, radius, missing)
-    return check_named(table).labelled[certain]
+    return as_granules(table, radius, missing, subset := _listed(attributes)).positive_region(
+        subset
+    )
 
 
 def dependency(
-    table: DecisionTable,
+    table: Source,
     attributes: Attributes | None = None,
     *,
     radius: Radius = None,
     missing: Missing = "wildcard",
 ) -> float:
-    """Return the share of the labelled objects in the `positive_region`, with its parameters.
+    """Return the share of the labelled objects in the `positive_region`.
+
+    Parameters
+    ----------
+    table, attributes, radius, missing
+        See `positive_region`.
+
+    Returns
+    -------
+    float
 
     Examples
     --------
@@ -121,23 +143,28 @@ def dependency(
     >>> dependency(load_example("flu"), ["fever"])
     0.5
     """
-    return float(_certain(table, attributes, radius, missing).mean())
+    return as_granules(table, radius, missing, subset := _listed(attributes)).dependency(subset)
 
 
 def discernibility_matrix(
-    table: DecisionTable, *, radius: Radius = None, missing: Missing = "wildcard"
+    table: Source, *, radius: Radius = None, missing: Missing = "wildcard"
 ) -> pd.DataFrame:
     """List, for each pair of labelled objects that must stay apart, the attributes that part it.
 
-    A pair must stay apart if its labels differ and one of the two is in the positive region. The
-    other cells are empty. A reduct is a minimal set with a member in every filled cell.
+    A pair must stay apart if its labels differ and one of the two is in the positive region; under
+    a relation of your own, which need not be symmetric, the one in the row. The other cells are
+    empty. A reduct is a minimal set with a member in every filled cell.
 
     Parameters
     ----------
-    table : DecisionTable
+    table : DecisionTable or Granules
         Small enough to read: objects x objects x attributes may be at most 30 million.
     radius, missing
         See `positive_region`.
+
+    Returns
+    -------
+    DataFrame
 
     Examples
     --------
@@ -145,47 +172,24 @@ def discernibility_matrix(
     >>> discernibility_matrix(load_example("flu")).loc["Cy", "Ed"]
     'cough, aches'
     """
-    relation = Indiscernibility(table, radius, missing)
-    labels, rows = relation.labels, np.arange(len(relation.labels))
-    if len(rows) ** 2 * len(relation.names) > MAX_MATRIX_CELLS:
+    granules = as_granules(table, radius, missing)
+    labels, rows = granules.labels, np.arange(len(granules.labels))
+    names = np.array(list(map(str, granules.attributes)), object)
+    if len(rows) ** 2 * len(names) > MAX_MATRIX_CELLS:
         raise ValueError(
-            f"A matrix of {len(rows):,} objects and {len(relation.names):,} attributes is past the "
+            f"A matrix of {len(rows):,} objects and {len(names):,} attributes is past the "
             f"limit of {MAX_MATRIX_CELLS:,} entries. Use table.sample(). The searches for reducts "
             "need no matrix."
         )
-    needed = np.not_equal.outer(labels, labels) & (relation.positive | relation.positive[:, None])
-    names = np.array(list(map(str, relation.names)), object)
+    relation = granules.discernibility
+    certain = relation.positive[:, None] | relation.positive & relation.is_symmetric
+    needed = np.not_equal.outer(labels, labels) & certain
+    apart = np.moveaxis(relation.differences(rows, rows), 0, -1)
     cells = np.full(needed.shape, "", object)
-    cells[needed] = [", ".join(names[pair]) for pair in relation.differences(rows, rows).T[needed]]
-    return pd.DataFrame(cells, relation.objects, relation.objects)
+    cells[needed] = [", ".join(names[pair]) for pair in apart[needed]]
+    return pd.DataFrame(cells, granules.objects, granules.objects)
 
 
-def _certain(
-    table: DecisionTable,
-    attributes: Attributes | None,
-    radius: Radius,
-    missing: Missing,
-    inside: NDArray[np.bool_] | None = None,
-) -> NDArray[np.bool_]:
-    """Say whose granule lies wholly in one class, or wholly on one side of a set."""
-    columns = None if attributes is None else check_table(table).positions(attributes)
-    labels = None if inside is None else inside.astype(np.intp)
-    return Indiscernibility(table, radius, missing, columns, labels).positive
-
-
-def membership(table: DecisionTable, objects: Iterable[Hashable]) -> NDArray[np.bool_]:
-    """Say for each labelled object whether it is one of those named.
-
-    Examples
-    --------
-    >>> from rsutils import load_example
-    >>> membership(load_example("flu"), "Bob").nonzero()
-    (array([1]),)
-    """
-    named = pd.Index(as_list(objects))
-    check_named(table)
-    if named.dtype == bool:
-        raise ValueError("Name the objects by index label. For a mask, use table.objects[mask].")
-    if len(unknown := named[~named.isin(table.labelled)]):
-        raise ValueError(f"{listing(unknown)} is not the index label of a labelled object.")
-    return table.labelled.isin(named)
+def _listed(attributes: Attributes | None) -> list | None:
+    """Read the names once, since they may come from an iterator. None stays None."""
+    return None if attributes is None else as_list(attributes)

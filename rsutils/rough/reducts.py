@@ -1,34 +1,30 @@
 """Reducts: minimal sets of attributes that keep the positive region of all attributes.
 
-Every function here works on the labelled rows, takes ``radius=`` and ``missing=`` as
-`positive_region` does, and raises if the positive region of all attributes is empty.
+Every function here takes a table, with ``radius=`` and ``missing=`` as in `positive_region`, or
+the `Granules` of any crisp relation that is given attribute by attribute. It raises if the
+positive region of all attributes is empty.
 """
 
 import math
 import time
 from collections.abc import Hashable, Iterator, Mapping
-from dataclasses import replace
 from itertools import compress
 from typing import Literal, TypeAlias
 
+import numpy as np
 import pandas as pd
 
-from rsutils._checks import check_amount, check_choice, check_share, listing
+from rsutils._checks import check_amount, check_choice, check_share, listing, name_of
 from rsutils._progress import progress
 from rsutils.rough import measures
-from rsutils.rough.engine.clauses import Clauses
-from rsutils.rough.engine.hitting_sets import CheapestSearch, minimal_sets
-from rsutils.rough.indiscernibility import (
-    Granules,
-    Indiscernibility,
-    Missing,
-    Radius,
-    as_dict,
-    remembered,
-)
-from rsutils.rough.search import Scores, Step, greedy_search
+from rsutils.rough.approximations import Source
+from rsutils.rough.engine.hitting_sets import minimal_sets
+from rsutils.rough.granules import Granules, as_granules
+from rsutils.rough.measures import Measure
+from rsutils.rough.relations import Missing, Radius, as_dict
+from rsutils.rough.search import Search, first_best
 from rsutils.rough.selection import Selection
-from rsutils.tables import Attributes, DecisionTable, check_table
+from rsutils.tables import Attributes
 
 Costs: TypeAlias = Mapping[Hashable, float] | pd.Series
 
@@ -41,13 +37,24 @@ MEASURES = {
 
 
 def is_reduct(
-    table: DecisionTable,
+    table: Source,
     attributes: Attributes,
     *,
     radius: Radius = None,
     missing: Missing = "wildcard",
 ) -> bool:
     """Say whether some attributes keep the positive region, and none of them can be spared.
+
+    Parameters
+    ----------
+    table : DecisionTable or Granules
+    attributes : list of str
+    radius, missing
+        See `positive_region`.
+
+    Returns
+    -------
+    bool
 
     Examples
     --------
@@ -56,14 +63,23 @@ def is_reduct(
     >>> is_reduct(flu, ["fever", "cough"]), is_reduct(flu, ["fever", "cough", "aches"])
     (True, False)
     """
-    relation, subset = _reducible(table, radius, missing), table.positions(attributes)
+    granules = _reducible(table, radius, missing)
+    relation, subset = granules.discernibility, granules.positions(attributes)
     return relation.suffices(subset) and all(relation.losses(subset))
 
 
-def core(
-    table: DecisionTable, *, radius: Radius = None, missing: Missing = "wildcard"
-) -> list[Hashable]:
+def core(table: Source, *, radius: Radius = None, missing: Missing = "wildcard") -> list[Hashable]:
     """Return the attributes that are in every reduct, in column order.
+
+    Parameters
+    ----------
+    table : DecisionTable or Granules
+    radius, missing
+        See `positive_region`.
+
+    Returns
+    -------
+    list of str
 
     Examples
     --------
@@ -71,16 +87,17 @@ def core(
     >>> core(load_example("flu"))
     ['fever']
     """
-    relation = _reducible(table, radius, missing)
+    granules = _reducible(table, radius, missing)
     # The core lies inside any one reduct, which spares testing each column of a wide table.
-    suspects = sorted(table.positions(_greedy(relation, "entropy", 0)))
-    others = sorted(set(range(len(relation.names))) - set(suspects))
-    return [relation.names[a] for a in compress(suspects, relation.losses(suspects, others))]
+    suspects = sorted(granules.positions(_greedy(granules)))
+    others = sorted(set(granules.positions(None)) - set(suspects))
+    losses = granules.discernibility.losses(suspects, others)
+    return [granules.attributes[a] for a in compress(suspects, losses)]
 
 
 def greedy_reduct(
-    table: DecisionTable,
-    measure: Literal["entropy", "gini", "dependency"] = "entropy",
+    table: Source,
+    measure: Literal["entropy", "gini", "dependency"] | Measure = "entropy",
     *,
     tolerance: float = 0.0,
     radius: Radius = None,
@@ -93,8 +110,9 @@ def greedy_reduct(
 
     Parameters
     ----------
-    table : DecisionTable
-    measure : {"entropy", "gini", "dependency"}, default "entropy"
+    table : DecisionTable or Granules
+    measure : {"entropy", "gini", "dependency"} or callable(counts, labels), default "entropy"
+        For a function of your own, higher is better, as in `forward_select`.
     tolerance : float, default 0
         The share of the positive region that may be lost. Above 0 the result is an *approximate*
         reduct, and says so.
@@ -113,18 +131,29 @@ def greedy_reduct(
     Stopped because the positive region of all attributes is kept.
     Dependency kept: 0.75.
     """
-    check_choice("measure", measure, MEASURES)
+    if not callable(measure):
+        check_choice("measure", measure, MEASURES)
     check_share("tolerance", tolerance)
     return _greedy(_reducible(table, radius, missing), measure, tolerance)
 
 
 def discernibility_clauses(
-    table: DecisionTable, *, radius: Radius = None, missing: Missing = "wildcard"
+    table: Source, *, radius: Radius = None, missing: Missing = "wildcard"
 ) -> list[tuple[Hashable, ...]]:
     """Return the cells of the discernibility matrix that contain no other, shortest first.
 
     Every reduct has a member in each. A large noisy table has too many, and is refused after some
     seconds; the searches for reducts do not need them all.
+
+    Parameters
+    ----------
+    table : DecisionTable or Granules
+    radius, missing
+        See `positive_region`.
+
+    Returns
+    -------
+    list of tuple of str
 
     Examples
     --------
@@ -132,19 +161,30 @@ def discernibility_clauses(
     >>> sorted(discernibility_clauses(load_example("flu")))
     [('cough', 'aches'), ('cough', 'tired'), ('fever',)]
     """
-    clauses = Clauses(_reducible(table, radius, missing))
+    granules = _reducible(table, radius, missing)
+    clauses = granules.cheapest_search().clauses
     if not clauses.finish(MAX_CLAUSE_WORK):
         raise ValueError("This table has too many clauses to list. Use table.sample().")
-    return [tuple(compress(table.attributes, clause)) for clause in clauses.matrix.T]
+    return [tuple(compress(granules.attributes, clause)) for clause in clauses.matrix.T]
 
 
 def all_reducts(
-    table: DecisionTable, *, radius: Radius = None, missing: Missing = "wildcard"
+    table: Source, *, radius: Radius = None, missing: Missing = "wildcard"
 ) -> Iterator[tuple[Hashable, ...]]:
     """Yield every reduct once, as a tuple of names in column order.
 
     There can be astronomically many, so they come lazily: take some with ``itertools.islice``.
     Their order is the same on every run, but is not by size.
+
+    Parameters
+    ----------
+    table : DecisionTable or Granules
+    radius, missing
+        See `positive_region`.
+
+    Returns
+    -------
+    iterator of tuple of str
 
     Examples
     --------
@@ -152,14 +192,14 @@ def all_reducts(
     >>> sorted(all_reducts(load_example("flu")))
     [('fever', 'aches', 'tired'), ('fever', 'cough')]
     """
-    relation = _reducible(table, radius, missing)
-    name = relation.names.__getitem__
-    subsets = progress(minimal_sets(Clauses(relation)), "Reducts")
+    granules = _reducible(table, radius, missing)
+    name = granules.attributes.__getitem__
+    subsets = progress(minimal_sets(granules.cheapest_search().clauses), "Reducts")
     return (tuple(map(name, found)) for found in subsets)
 
 
 def cheapest_reduct(
-    table: DecisionTable,
+    table: Source,
     costs: Costs | None = None,
     *,
     time_limit: float | None = None,
@@ -169,11 +209,11 @@ def cheapest_reduct(
     """Find the reduct of least total cost, and prove that none is cheaper.
 
     The problem is NP-hard: most tables take a moment, but a wide or noisy one with similar costs
-    can take hours. Calls with other costs on the same table and settings reuse the clauses.
+    can take hours. To try many costs, pass the same `Granules`, which keep their clauses.
 
     Parameters
     ----------
-    table : DecisionTable
+    table : DecisionTable or Granules
     costs : dict or Series of name to float, optional
         The cost of every attribute, from 0 up. By default 1, which gives a smallest reduct.
     time_limit : float, optional
@@ -198,33 +238,23 @@ def cheapest_reduct(
     """
     seconds = math.inf if time_limit is None else check_amount("time_limit", time_limit)
     deadline = time.monotonic() + seconds
-    prices = price_list(table, costs)
-    search = remembered(_cheapest_search, table, radius, missing)
-    guess = None if time_limit is None else remembered(_guess, table, radius, missing)
-    found, proven = search.solve(prices, guess, deadline)
-    relation = search.clauses.relation
+    granules = _reducible(table, radius, missing)
+    names, prices = granules.attributes, price_list(granules.attributes, costs)
+    guess = None if time_limit is None else granules.positions(_greedy(granules))
+    found, proven = granules.cheapest_search().solve(prices, guess, deadline)
     late = "time ran out: this reduct is unproven, the best found"
     return Selection(
-        [relation.names[a] for a in found],
+        [names[a] for a in found],
         "no cheaper reduct exists" if proven else late,
-        [{"action": "add", "attribute": relation.names[a], "cost": prices[a]} for a in found],
-        dependency=relation.dependency,
+        [{"action": "add", "attribute": names[a], "cost": prices[a]} for a in found],
+        dependency=granules.discernibility.dependency,
         cost=math.fsum(prices[a] for a in found),
         proven=proven,
     )
 
 
-def price_list(table: DecisionTable, costs: Costs | None) -> list[float]:
-    """Return the cost of each attribute in column order, once all are known to be valid.
-
-    Examples
-    --------
-    >>> from rsutils import load_example
-    >>> price_list(load_example("flu"), {"fever": 2})
-    Traceback (most recent call last):
-    ValueError: No cost is given for 'cough', 'aches', 'tired'. Give every test one; 0 means free.
-    """
-    names = check_table(table).attributes
+def price_list(names: list[Hashable], costs: Costs | None) -> list[float]:
+    """Return the cost of each attribute in column order, once all are known to be valid."""
     if costs is None:
         return [1.0] * len(names)
     if not hasattr(costs, "items"):
@@ -237,54 +267,60 @@ def price_list(table: DecisionTable, costs: Costs | None) -> list[float]:
     return [check_amount("The cost", given[name], of=name) for name in names]
 
 
-def _cheapest_search(relation: Indiscernibility) -> CheapestSearch:
-    return CheapestSearch(Clauses(relation))
+def check_reducible(granules: Granules) -> Granules:
+    """Raise if nothing is certain, since the empty set would then pass for a reduct."""
+    relation, objects = granules.discernibility, np.arange(len(granules.labels))
+    if len(relation.boundary) < len(objects):
+        return granules
+    gaps = np.isnan(granules.table.values[granules.rows]).mean(axis=1)
+    gaps *= not granules.relation.keeps_blank_rows
+    if gaps.max() >= 0.5:
+        cause = (
+            f"Row {listing(granules.objects[gaps == gaps.max()])} is mostly blank, and a gap "
+            "matches every value. Drop such rows, or pass missing='value'."
+        )
+    else:
+        alike = ~relation.differences(objects[:1], objects)[:, 0].any(axis=0)
+        pair = granules.objects[[0, (alike & (relation.labels != relation.labels[0])).argmax()]]
+        cause = (
+            f"Under the relation '{granules.relation}', rows {listing(pair)} are one such pair. "
+        )
+        cause += "Add attributes that part them, or use a smaller radius"
+        cause += " or missing='value'." if gaps.any() else "."
+    raise ValueError(
+        "The positive region of all attributes is empty: every object is indiscernible from "
+        f"one of another class, so there is nothing for a reduct to keep. {cause}"
+    )
 
 
-def _guess(relation: Indiscernibility) -> list[int]:
-    return [relation.names.index(name) for name in _greedy(relation, "entropy", 0)]
+def _reducible(table: Source, radius: Radius, missing: Missing) -> Granules:
+    return check_reducible(as_granules(table, radius, missing))
 
 
-def _reducible(table: DecisionTable, radius: Radius, missing: Missing) -> Indiscernibility:
-    relation = Indiscernibility(table, radius, missing)
-    relation.check_reducible()
-    return relation
-
-
-def _greedy(relation: Indiscernibility, name: str, tolerance: float) -> Selection:
-    measure, sign = MEASURES[name]
+def _greedy(granules: Granules, by: str | Measure = "entropy", tolerance: float = 0) -> Selection:
+    """Add by the measure until the positive region is kept, then prune from the last pick back."""
+    name, (measure, sign) = (name_of(by), (by, 1)) if callable(by) else (by, MEASURES[by])
+    relation, search = granules.discernibility, Search(granules.attributes)
     n, boundary = len(relation.labels), len(relation.boundary)
     allowed = boundary + int(round(tolerance * (n - boundary), 6))
-    reason = "the positive region of all attributes is kept"
+    search.reason = "the positive region of all attributes is kept"
     if tolerance:
-        reason = f"{100 * (1 - tolerance):g}% of the positive region is kept: an approximate reduct"
-    start = relation.granules.impure()
-    if len(start.rows) <= allowed:
-        return Selection([], reason, dependency=1 - len(start.rows) / n)
-    path, lost = [start], []  # the granules after each pick; the objects in doubt after each drop
-
-    def add(granules: Granules, attribute: int) -> Granules:
-        path.append(granules.narrow([attribute]))
-        return path[-1]
-
-    def score(granules: Granules, candidates: list[int]) -> Scores:
-        return {name: granules.try_each(candidates, measure)}
-
-    def done(granules: Granules, _: Step) -> str | None:
-        return reason if len(granules.rows) <= allowed else None
-
-    def prune(chosen: list[int]) -> Iterator[int]:
-        # Going backwards, each test starts from the granules of the picks before it. The last
-        # pick is always needed.
-        later = chosen[-1:]
-        for i in reversed(range(len(chosen) - 1)):
-            if (left := len(path[i].narrow(later).rows)) <= allowed:
-                lost.append(left)
-                yield chosen[i]
-            else:
-                later.append(chosen[i])
-
-    found = greedy_search(
-        relation.names, start, add, score, rank=lambda s: [sign * s[name]], done=done, prune=prune
-    )
-    return replace(found, dependency=1 - (lost[-1] if lost else len(path[-1].rows)) / n)
+        share = f"{100 * (1 - tolerance):g}%"
+        search.reason = f"{share} of the positive region is kept: an approximate reduct"
+    path = [relation.start.impure()]  # the granules in doubt after each pick
+    for candidates in search:
+        if len(path[-1].rows) <= allowed:
+            break
+        whole = not getattr(measure, "ignores_pure", False)
+        state = relation.start.refine(search.chosen) if whole else path[-1]
+        scores = granules.try_each(state, candidates, measure)
+        path.append(path[-1].narrow([search.add(first_best([sign * scores]), {name: scores})]))
+    # Each test starts from the granules of the picks before it. The last pick is always needed.
+    doubtful, later = len(path[-1].rows), search.chosen[-1:]
+    for before, attribute in reversed(list(zip(path, search.chosen[:-1], strict=False))):
+        if (left := len(before.narrow(later).rows)) <= allowed:
+            search.drop(attribute)
+            doubtful = left
+        else:
+            later.append(attribute)
+    return search.result(dependency=1 - doubtful / n)

@@ -1,36 +1,24 @@
-"""How far numbers scatter between the classes and within them, which Fisher's score compares."""
+"""Fisher's score: how far values scatter between the classes, against within them."""
+
+import warnings
 
 import numpy as np
 
+from rsutils._arrays import unit_scaled
 from rsutils.tables.numeric import Labels, Values
 
-
-def scatter(values: Values, labels: Labels) -> tuple[Values, Values]:
-    """Return each column's sum of squares between the classes, and within them.
-
-    Examples
-    --------
-    >>> scatter(np.array([[0.0], [1], [2], [3]]), np.array([0, 0, 1, 1]))
-    (array([4.]), array([1.]))
-    """
-    # The shifts make the scatter of equal values exactly 0.
-    values = values - values[0]
-    centre = values.mean(axis=0)
-    between, within = np.zeros((2, values.shape[1]))
-    for label in np.unique(labels):
-        members = values[labels == label]
-        between += len(members) * (members.mean(axis=0) - centre) ** 2
-        within += len(members) * (members - members[0]).var(axis=0)
-    return between, within
+NOISE = 1e12  # a larger or negative ratio is the rounding error of no scatter within the classes
 
 
-def share_between_classes(values: Values, labels: Labels) -> Values:
-    """Return the share of each column's scatter that lies between the classes, 0 if it has none.
+def fisher_ratios(values: Values, labels: Labels) -> Values:
+    """Return each column's sum of squares between the classes over that within them."""
+    from sklearn.feature_selection import f_oneway
 
-    Examples
-    --------
-    >>> share_between_classes(np.array([[0.0], [1], [2], [3]]), np.array([0, 0, 1, 1]))
-    array([0.8])
-    """
-    between, within = scatter(values, labels)
-    return np.divide(between, between + within, np.zeros(len(between)), where=between > 0)
+    scaled = unit_scaled(values, like=values)
+    varies = scaled.any(axis=0)
+    scaled -= scaled.mean(axis=0)  # its sums of squares are exact only near 0
+    groups = [scaled[labels == label] for label in np.unique(labels)]
+    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+        ratios = f_oneway(*groups)[0] * (len(groups) - 1) / (len(labels) - len(groups))
+    separated = ~(np.abs(ratios) < NOISE) & (len(groups) > 1)
+    return np.where(varies & separated, np.inf, np.where(varies, np.fmax(ratios, 0), 0))

@@ -1,110 +1,58 @@
-"""The one greedy search: forward, then optional pruning, on any score."""
+"""Greedy searches: the book-keeping that all of them share, and forward selection by any measure."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Hashable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rsutils._checks import check_amount, name_of
 from rsutils._progress import progress
+from rsutils.rough.engine.subsets import all_but_one
+from rsutils.rough.granules import Granules
+from rsutils.rough.measures import Measure, conditional_entropy, dependency
+from rsutils.rough.relations import Engine
 from rsutils.rough.selection import Selection
 
 TIE = 1e-12  # relative to the best score, or absolute below 1
 
-State = TypeVar("State")
-Scores = Mapping[str, NDArray]
-Step = Mapping[str, Any]
 
+class Search:
+    """The attributes chosen so far, by position, and the trace of how they came to be.
 
-def greedy_search(
-    names: Sequence[Hashable],
-    start: State,
-    add: Callable[[State, int], State],
-    score: Callable[[State, list[int]], Scores],
-    *,
-    among: Iterable[int] | None = None,
-    rank: Callable[[Scores], Iterable[NDArray]] | None = None,
-    done: Callable[[State, Step], str | None] | None = None,
-    min_gain: float | None = None,
-    baseline: float = -np.inf,
-    prune: Callable[[list[int]], Iterable[int]] | None = None,
-) -> Selection:
-    """Add the best attribute until a stopping rule fires, then drop what `prune` names.
-
-    Scores within `TIE` are tied, and a tie that `rank` does not break goes to the attribute that
-    comes first, so the result is the same on every machine.
-
-    Parameters
-    ----------
-    names : sequence
-        The attributes. The callables refer to them by position.
-    start : object
-        What stands for the empty subset, such as its granules.
-    add : callable(state, attribute) -> state
-    score : callable(state, candidates) -> dict of name to array
-        Scores of the subset with each candidate added. The winner's go into the trace.
-    among : positions, optional
-        The only attributes that may be chosen.
-    rank : callable(scores) -> arrays, optional
-        What to maximise, then what breaks its ties. By default the first score.
-    done : callable(state, scores of the last step) -> str or None, optional
-        A reason to stop, asked after each addition.
-    min_gain : float, optional
-        Stop before a step that raises what is maximised by no more than this.
-    baseline : float, optional
-        What the first step must gain on. By default it is taken whatever it gains.
-    prune : callable(chosen) -> attributes to drop, optional
-        See `one_pass`.
-
-    Returns
-    -------
-    Selection
-
-    Examples
-    --------
-    >>> covers = [{1}, {1, 2, 3}, {3, 4}]
-    >>> greedy_search(
-    ...     ["a", "b", "c"],
-    ...     start=set(),
-    ...     add=lambda covered, a: covered | covers[a],
-    ...     score=lambda covered, rest: {"n": np.array([len(covered | covers[a]) for a in rest])},
-    ...     min_gain=0,
-    ... )
-    Selected 2: b, c.
-    Stopped because no attribute gains more than 0.
+    Iterating gives the candidates of each round, for as long as any are left.
     """
-    state, peak, reason = start, baseline, "every attribute was used"
-    rest, chosen, steps = list(range(len(names)) if among is None else among), [], []
-    # An iterator has no length, and the search seldom runs to its end.
-    for _ in progress(iter(range(len(rest))), "Adding attributes"):
-        scores = score(state, rest)
-        keys = list(rank(scores)) if rank else list(scores.values())[:1]
-        best = first_best(keys)
-        if min_gain is not None and keys[0][best] - peak <= min_gain + TIE:
-            reason = f"no attribute gains more than {min_gain:g}"
-            break
-        peak, attribute = keys[0][best], rest.pop(best)
-        state = add(state, attribute)
-        chosen.append(attribute)
+
+    def __init__(self, names: Sequence[Hashable]) -> None:
+        self._names, self._rest = names, list(range(len(names)))
+        self._steps: list[dict[str, Any]] = []
+        self.chosen: list[int] = []
+        self.reason = "every attribute was used"
+
+    def __iter__(self) -> Iterator[list[int]]:
+        return progress(iter(lambda: self._rest, []), "Adding attributes")
+
+    def add(self, best: int, scores: dict[str, NDArray]) -> int:
+        """Choose the candidate at position `best`, trace its scores, and return the attribute."""
+        self.chosen.append(attribute := self._rest.pop(best))
         step = {name: values[best].item() for name, values in scores.items()}
-        steps.append({"action": "add", "attribute": names[attribute], **step})
-        if done and (verdict := done(state, step)):
-            reason = verdict
-            break
-    for attribute in prune(list(chosen)) if prune else ():
-        chosen.remove(attribute)
-        steps.append({"action": "drop", "attribute": names[attribute]})
-    return Selection([names[attribute] for attribute in chosen], reason, steps)
+        self._steps.append({"action": "add", "attribute": self._names[attribute], **step})
+        return attribute
+
+    def drop(self, attribute: int, scores: dict[str, float] | None = None) -> None:
+        """Take a chosen attribute out again."""
+        self.chosen.remove(attribute)
+        self._steps.append(
+            {"action": "drop", "attribute": self._names[attribute], **(scores or {})}
+        )
+
+    def result(self, **facts: Any) -> Selection:
+        """Return the selection, with any more of its fields."""
+        return Selection([self._names[a] for a in self.chosen], self.reason, self._steps, **facts)
 
 
 def first_best(keys: Sequence[NDArray]) -> int:
-    """Return the position of the largest first key, ties going to later keys, then to the first.
-
-    Examples
-    --------
-    >>> first_best([np.array([0.3, 0.1 + 0.2, 0.1])])
-    0
-    """
+    """Return the position of the largest first key, ties going to later keys, then to the first."""
     tied = np.arange(len(keys[0]))
     for key in keys:
         values = key[tied]
@@ -113,37 +61,84 @@ def first_best(keys: Sequence[NDArray]) -> int:
     return int(tied[0])
 
 
-def one_pass(order: Sequence[int], suffices: Callable[[list[int]], bool]) -> Iterator[int]:
-    """Go once through the attributes, and yield each that the others left suffice without.
+def forward_select(
+    granules: Granules,
+    measure: Measure = dependency,
+    min_gain: float = 0.001,
+    prune: bool = False,
+    *,
+    tie_break: Granules | None = None,
+) -> Selection:
+    """Add the attribute that raises a measure most, again and again, until none gains enough.
+
+    The first attribute is always taken, and a tie goes to the first column. The search does not
+    stall at a slow start. While no candidate moves the score from that of the empty subset, the
+    lowest conditional entropy decides and the search goes on, unless every granule is pure. And
+    until some step has gained more than `min_gain`, it goes on for as long as the gains grow.
+
+    Parameters
+    ----------
+    granules : Granules
+    measure : callable(counts, labels) -> float, default `measures.dependency`
+        Higher is better. `counts` is an array with a row for each object and a column for each
+        class, and `labels` has each object's class number. `rsutils.measures` has some.
+    min_gain : float, default 0.001
+        Stop before a step that gains no more than this.
+    prune : bool, default False
+        Afterwards drop the attribute that is missed least, again and again, while the score stays
+        within `min_gain` of the highest seen.
+    tie_break : Granules, optional
+        Other granules of the same attributes, whose conditional entropy is to decide.
+
+    Returns
+    -------
+    Selection
+        Its trace has the score after each step, under the measure's name.
 
     Examples
     --------
-    >>> list(one_pass([4, 5, 6], lambda rest: sum(rest) >= 10))
-    [4]
+    >>> import rsutils as rs
+    >>> def purity(counts, labels):
+    ...     return (counts[range(len(labels)), labels] / counts.sum(axis=1)).mean()
+    >>> forward_select(rs.Granules(rs.load_example("flu")), purity)
+    Selected 2: fever, cough.
+    Stopped because no attribute gains more than 0.001.
     """
-    kept = list(order)
-    for attribute in progress(order, "Pruning"):
-        rest = [other for other in kept if other != attribute]
-        if suffices(rest):
-            kept = rest
-            yield attribute
+    if not isinstance(granules, Granules):
+        kind = type(granules).__name__
+        raise TypeError(f"Expected Granules, not a {kind}. Use rs.Granules(table, relation).")
+    check_amount("min_gain", min_gain)
+    search, state, guide = Search(granules.attributes), granules.start, tie_break or granules
+    name = name_of(measure).replace("<lambda>", "score").replace("_", " ")
+    score = empty = granules.measure(state, measure)
+    gained = -np.inf  # the most that a step has gained
 
+    def extend(state: Engine, attributes: Sequence[int]) -> Engine:
+        skips_pure = getattr(measure, "ignores_pure", False)
+        return state.narrow(attributes) if skips_pure else state.refine(attributes)
 
-def all_but_one(
-    state: State, attributes: Sequence[int], add: Callable[[State, Sequence[int]], State]
-) -> Iterator[State]:
-    """Yield the state with all the attributes added but the first, all but the second, and so on.
+    def is_empty(score: float) -> bool:
+        return abs(score - empty) <= TIE * max(1, abs(empty))
 
-    Halving lets the subsets share their work: m attributes take m log m additions, not m².
-
-    Examples
-    --------
-    >>> list(all_but_one(0, [1, 2, 4], lambda total, more: total + sum(more)))
-    [6, 5, 3]
-    """
-    if len(attributes) < 2:
-        yield from [state] * len(attributes)
-        return
-    first, second = attributes[: len(attributes) // 2], attributes[len(attributes) // 2 :]
-    yield from all_but_one(add(state, second), first, add)
-    yield from all_but_one(add(state, first), second, add)
+    for candidates in search:
+        scores = granules.try_each(state, candidates, measure)
+        best = first_best([scores])
+        gain, goes_on = scores[best] - score, not search.chosen
+        if is_empty(score):
+            so_far = guide.start.narrow(search.chosen)
+            goes_on = goes_on or not is_empty(scores[best]) or so_far.counts().doubt.any()
+            if is_empty(scores[best]):
+                best = first_best([scores, -so_far.try_each(candidates, conditional_entropy)])
+        if not goes_on and gain <= min(min_gain, max(gained, 0)) + TIE:
+            search.reason = f"no attribute gains more than {min_gain:g}"
+            break
+        score, gained = scores[best], max(gained, gain)
+        state = extend(state, [search.add(best, {name: scores})])
+    while prune and len(search.chosen) > 1:
+        subsets = all_but_one(granules.start, search.chosen, extend)
+        left = np.array([granules.measure(subset, measure) for subset in subsets])
+        if left[best := first_best([left])] < score - min_gain - TIE or is_empty(left[best]):
+            break
+        score = max(score, left[best])
+        search.drop(search.chosen[best], {name: left[best].item()})
+    return search.result()

@@ -14,7 +14,7 @@ from rsutils._progress import progress
 from rsutils.papers.multiscale.table import MultiScaleTable
 from rsutils.rough.engine.clauses import Clauses
 from rsutils.rough.engine.hitting_sets import minimal_sets
-from rsutils.rough.search import all_but_one
+from rsutils.rough.engine.subsets import all_but_one
 
 Combination: TypeAlias = tuple[int, ...]
 Consistency: TypeAlias = Literal["positive-region", "plain", "generalized"]
@@ -112,7 +112,7 @@ def stepwise_model(
     else:
         raise ValueError(f"order must name each of {listing(names)} once, not {listing(order)}.")
     # The subsets come lazily, so each sees the levels that the turns before it settled on.
-    rest = all_but_one(relation.granules, turns, lambda g, some: g.narrow(columns[i] for i in some))
+    rest = all_but_one(relation.start, turns, lambda g, some: g.narrow(columns[i] for i in some))
     for i, others in zip(progress(turns, "Coarsening"), rest, strict=True):
         for column in scales.columns[i][1:]:
             if len(others.narrow([column]).rows) > len(relation.boundary):
@@ -132,7 +132,7 @@ def _prepared(scales: MultiScaleTable, consistency: Consistency) -> MultiScaleTa
     relation = scales.relation
     raise ValueError(
         "The table is inconsistent, so no combination is consistent: even at the finest scales, "
-        f"objects {listing(relation.objects[relation.boundary], 4)} each equal one with another "
+        f"objects {listing(scales.granules.objects[relation.boundary], 4)} each equal one with another "
         "label. Use consistency='positive-region' or 'generalized'."
     )
 

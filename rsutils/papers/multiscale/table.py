@@ -14,13 +14,13 @@ import pandas as pd
 
 from rsutils._checks import check_choice, check_count, listing
 from rsutils._display import preview
-from rsutils._progress import progress
 from rsutils.papers.multiscale.scales import (
     dyadic_scales,
     hierarchy_scales,
     standard_deviation_scales,
 )
-from rsutils.rough.indiscernibility import Indiscernibility
+from rsutils.rough.engine.discernibility import Discernibility
+from rsutils.rough.granules import Granules
 from rsutils.tables import DecisionTable, check_table
 
 MAX_LEVELS = 30  # of dyadic scales: half a billion bands
@@ -57,7 +57,7 @@ class MultiScaleTable:
     """
 
     def __init__(self, frame: pd.DataFrame, decision: Hashable) -> None:
-        self.table = DecisionTable(frame, decision, "all")
+        self.table = DecisionTable(frame, decision, "all", identifiers=[])
         found: dict[Hashable, list[tuple[int, int]]] = {}
         for position, column in enumerate(self.table.attributes):
             match = re.fullmatch(r"\s*(.+?)\s*\^\s*(\d+)\s*", str(column))
@@ -105,9 +105,7 @@ class MultiScaleTable:
         like = _check_complete(like or table)
         fitted = like.values[:, like.positions(_check_complete(table).attributes)]
         made: dict[Hashable, list[Any]] = {}
-        for i, (name, column) in enumerate(
-            progress(table.X.items(), "Scaling", len(table.attributes))
-        ):
+        for i, (name, column) in enumerate(table.X.items()):
             if table.is_categorical[i]:
                 made[name] = [column.array]
             elif scales == "std":
@@ -138,7 +136,7 @@ class MultiScaleTable:
         >>> MultiScaleTable.from_hierarchy(frame, "buys", steps).table.X.loc[0].tolist()
         ['Lyon', 'FR', '18 to 40', '< 65']
         """
-        table = DecisionTable(frame, decision, "all")
+        table = DecisionTable(frame, decision, "all", identifiers=[])
         table.positions(hierarchies)
         for name, steps in hierarchies.items():
             if not isinstance(steps, list | tuple):
@@ -174,9 +172,14 @@ class MultiScaleTable:
         return math.prod(self.levels)
 
     @cached_property
-    def relation(self) -> Indiscernibility:
+    def granules(self) -> Granules:
         """The granules of `table`, whose positive region is that of the finest combination."""
-        return Indiscernibility(self.table)
+        return Granules(self.table)
+
+    @property
+    def relation(self) -> Discernibility:
+        """The test of whether some columns keep that positive region."""
+        return self.granules.discernibility
 
     @property
     def is_consistent(self) -> bool:
@@ -200,7 +203,9 @@ class MultiScaleTable:
         """Return the ordinary table with each attribute at one level, under its plain name."""
         decision = self.table.decision
         frame = self.table.frame.iloc[:, [*self.positions(combination), -1]]
-        return DecisionTable(frame.set_axis([*self.attributes, decision], axis=1), decision, "all")
+        return DecisionTable(
+            frame.set_axis([*self.attributes, decision], axis=1), decision, "all", identifiers=[]
+        )
 
     def generalized(self) -> MultiScaleTable:
         """Replace each label by the set of labels in its finest block, which is consistent.

@@ -17,6 +17,7 @@ from rsutils.papers.semi_supervised.definitions import (
     positive_region,
     tolerance_classes,
 )
+from rsutils.papers.semi_supervised.distance import tolerance
 from rsutils.papers.semi_supervised.selection import t3i
 
 __all__ = [
@@ -27,5 +28,6 @@ __all__ = [
     "measures",
     "positive_region",
     "t3i",
+    "tolerance",
     "tolerance_classes",
 ]

@@ -8,24 +8,13 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from rsutils._checks import check_choice
-from rsutils._progress import progress
-from rsutils.papers.semi_supervised.distance import Parts, split
-from rsutils.rough import measures as rough
-from rsutils.rough.search import all_but_one
-from rsutils.tables import Attributes, DecisionTable, check_named, check_table
+from rsutils.papers.semi_supervised.distance import Parts, split, tolerance
+from rsutils.papers.semi_supervised.uncertainty import MEASURES
+from rsutils.rough.engine.subsets import all_but_one
+from rsutils.rough.granules import Granules
+from rsutils.rough.measures import dependency, indiscernible_pairs
+from rsutils.tables import Attributes, DecisionTable, as_list
 
-MAX_LISTED = 5_000  # objects whose tolerance classes are listed: the answer is quadratic
-
-LABELLED_MEASURES = {
-    "dependency": rough.dependency,
-    "discernible pairs": rough.discernible_pairs,
-    "entropy": rough.tolerance_entropy,
-    "joint entropy": rough.joint_tolerance_entropy,
-    "conditional entropy": rough.conditional_tolerance_entropy,
-    "information amount": rough.information_amount,
-    "joint amount": rough.joint_information_amount,
-    "conditional amount": rough.conditional_information_amount,
-}
 IMPORTANCES = {
     1: "dependency",
     2: "discernible pairs",
@@ -42,10 +31,14 @@ def tolerance_classes(
     Parameters
     ----------
     table : DecisionTable
-        With at most 5,000 labelled objects, which have distinct index labels.
+        With at most 10,000 labelled objects, which have distinct index labels.
     attributes : list of str
     theta : float
         From 0 to 1: the largest distance at which two values count as alike.
+
+    Returns
+    -------
+    dict of index label to list
 
     Examples
     --------
@@ -53,11 +46,22 @@ def tolerance_classes(
     >>> tolerance_classes(load_example("semi_supervised_table2"), ["a1"], theta=0.5)["u5"]
     ['u5', 'u6']
     """
-    return _under(table, attributes, theta).labelled.listed(table.labelled, MAX_LISTED)
+    return Granules(table, tolerance(theta), attributes).neighbours()
 
 
 def positive_region(table: DecisionTable, attributes: Attributes, theta: float) -> pd.Index:
     """Return the labelled objects whose tolerance class has a single label (Def. 3.10).
+
+    Parameters
+    ----------
+    table : DecisionTable
+    attributes : list of str
+    theta : float
+        As in `tolerance`.
+
+    Returns
+    -------
+    Index
 
     Examples
     --------
@@ -65,14 +69,24 @@ def positive_region(table: DecisionTable, attributes: Attributes, theta: float) 
     >>> positive_region(load_example("semi_supervised_table2"), ["a1"], theta=0.5).tolist()
     ['u5', 'u6']
     """
-    pure = _under(table, attributes, theta).labelled.counts().pure
-    return check_named(table).labelled[pure]
+    return Granules(table, tolerance(theta), attributes).positive_region()
 
 
 def measures(table: DecisionTable, attributes: Attributes, theta: float) -> pd.Series:
     """Return every measure of Sections 3 and 4 for one subset.
 
     "indiscernible pairs" is taken over the unlabelled objects, the rest over the labelled ones.
+
+    Parameters
+    ----------
+    table : DecisionTable
+    attributes : list of str
+    theta : float
+        As in `tolerance`.
+
+    Returns
+    -------
+    Series
 
     Examples
     --------
@@ -89,7 +103,8 @@ def measures(table: DecisionTable, attributes: Attributes, theta: float) -> pd.S
     indiscernible pairs     4.0000
     dtype: float64
     """
-    return pd.Series(_measure(_under(table, attributes, theta)))
+    names = list(dict.fromkeys(as_list(attributes)))
+    return pd.Series(_measure(split(table, theta, names).refine(range(len(names)))))
 
 
 def importance(table: DecisionTable, attributes: Attributes, kind: int, theta: float) -> float:
@@ -105,6 +120,10 @@ def importance(table: DecisionTable, attributes: Attributes, kind: int, theta: f
         The unlabelled objects always contribute their indiscernible pairs.
     theta : float
         From 0 to 1: the largest distance at which two values count as alike.
+
+    Returns
+    -------
+    float
 
     Examples
     --------
@@ -123,6 +142,16 @@ def importance(table: DecisionTable, attributes: Attributes, kind: int, theta: f
 def importance_curves(table: DecisionTable, theta: float) -> pd.DataFrame:
     """Return the four importances of the first 1, 2, ... attributes (Section 5.1).
 
+    Parameters
+    ----------
+    table : DecisionTable
+    theta : float
+        As in `tolerance`.
+
+    Returns
+    -------
+    DataFrame
+
     Examples
     --------
     >>> from rsutils import load_example
@@ -136,7 +165,7 @@ def importance_curves(table: DecisionTable, theta: float) -> pd.DataFrame:
     parts = split(table, theta)
     sizes = pd.RangeIndex(1, len(table.attributes) + 1, name="attributes")
     rows = []
-    for size in progress(sizes, "Adding attributes"):
+    for size in sizes:
         parts = parts.refine([size - 1])
         rows.append(_measure(parts))
     measured = pd.DataFrame(rows, sizes)
@@ -146,6 +175,17 @@ def importance_curves(table: DecisionTable, theta: float) -> pd.DataFrame:
 
 def is_coordinate(table: DecisionTable, attributes: Attributes, theta: float) -> bool:
     """Say whether a subset keeps the positive region and the unlabelled pairs apart (Def. 6.1).
+
+    Parameters
+    ----------
+    table : DecisionTable
+    attributes : list of str
+    theta : float
+        As in `tolerance`.
+
+    Returns
+    -------
+    bool
 
     Examples
     --------
@@ -161,6 +201,17 @@ def is_coordinate(table: DecisionTable, attributes: Attributes, theta: float) ->
 def is_reduct(table: DecisionTable, attributes: Attributes, theta: float) -> bool:
     """Say whether a subset is coordinate and has no attribute to spare (Def. 6.2).
 
+    Parameters
+    ----------
+    table : DecisionTable
+    attributes : list of str
+    theta : float
+        As in `tolerance`.
+
+    Returns
+    -------
+    bool
+
     Examples
     --------
     >>> from rsutils import load_example
@@ -169,9 +220,7 @@ def is_reduct(table: DecisionTable, attributes: Attributes, theta: float) -> boo
     """
     parts = split(table, theta)
     subset, goal = table.positions(attributes), _kept(parts.refine(range(len(table.attributes))))
-    smaller = progress(
-        all_but_one(parts, subset, Parts.narrow), "Leaving out attributes", len(subset)
-    )
+    smaller = all_but_one(parts, subset, Parts.narrow)
     return _kept(parts.refine(subset)) == goal and goal not in map(_kept, smaller)
 
 
@@ -187,21 +236,16 @@ def ratio(smaller: ArrayLike, larger: ArrayLike) -> NDArray:
     return np.divide(smaller, larger, out=np.ones(shape), where=np.not_equal(larger, 0))
 
 
-def _under(table: DecisionTable, attributes: Attributes, theta: float) -> Parts:
-    columns = check_table(table).positions(attributes)
-    return split(table, theta, columns).refine(range(len(columns)))
-
-
 def _measure(parts: Parts) -> dict[str, float]:
     labelled, unlabelled = (part.counts() for part in parts)
-    values = {name: float(measure(labelled)) for name, measure in LABELLED_MEASURES.items()}
-    return values | {"indiscernible pairs": float(rough.indiscernible_pairs(unlabelled))}
+    values = {name: float(measure(labelled)) for name, measure in MEASURES.items()}
+    return values | {"indiscernible pairs": float(indiscernible_pairs(unlabelled))}
 
 
 def _kept(parts: Parts) -> tuple[float, float]:
     """Both sets only shrink or grow with the subset, so equal sizes mean equal sets."""
     labelled, unlabelled = (part.counts() for part in parts)
-    return float(rough.dependency(labelled)), float(rough.indiscernible_pairs(unlabelled))
+    return float(dependency(labelled)), float(indiscernible_pairs(unlabelled))
 
 
 def _importance(

@@ -1,4 +1,4 @@
-"""The hybrid distance (Definitions 3.6 to 3.9), as the neighbourhoods that it gives.
+"""The hybrid distance (Definitions 3.6 to 3.9), as the relation that it gives.
 
 Between labelled objects the distance on one attribute is the paper's:
 
@@ -12,19 +12,20 @@ labelled objects taught: the same ranges (capped at distance 1) and the same cla
 A gap is at distance 0, and a category that no labelled object has is at distance 1 from others.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from functools import cache, partial
+from typing import NamedTuple, cast
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rsutils._checks import check_share
-from rsutils._progress import progress
+from rsutils.rough.engine.counts import check_counts
 from rsutils.rough.engine.neighbourhoods import Neighbourhoods
-from rsutils.rough.measures import check_counts
-from rsutils.rough.relations import Relation, within, within_radius
-from rsutils.tables import DecisionTable, check_table
+from rsutils.rough.engine.runs import Runs, is_within, within_radius
+from rsutils.rough.granules import Granules
+from rsutils.rough.relations import Relation, from_runs
+from rsutils.tables import Attributes, DecisionTable
 
 MAX_PROFILES = 5_000  # categories with distinct class frequencies: every pair is compared
 MAX_COMPARISONS = 2_000_000_000  # such pairs times classes
@@ -46,53 +47,62 @@ class Parts(NamedTuple):
         return Parts(labelled.impure(), unlabelled.only(unlabelled.counts().sizes > 1))
 
 
-def split(table: DecisionTable, theta: float, columns: Sequence[int] | None = None) -> Parts:
-    """Split a table in two (Definition 3.2), relating objects at distance `theta` or less.
+def tolerance(theta: float) -> Relation:
+    """Relate objects whose hybrid distance is at most `theta` on every attribute (Def. 3.10).
+
+    Parameters
+    ----------
+    theta : float
+        From 0 to 1: the largest distance at which two values count as alike.
+
+    Returns
+    -------
+    Relation
 
     Examples
     --------
-    >>> from rsutils import load_example
-    >>> parts = split(load_example("semi_supervised_table2"), theta=0.5)
-    >>> parts.labelled.refine([0]).counts().sizes
-    array([5, 5, 5, 2, 2, 5, 5])
+    >>> import rsutils as rs
+    >>> granules = rs.Granules(rs.load_example("semi_supervised_table2"), tolerance(0.5))
+    >>> granules.neighbours(["a1"])["u5"]
+    ['u5', 'u6']
     """
-    check_table(table)
+    return _relation(theta, partial(_on_attribute, theta))
+
+
+def split(table: DecisionTable, theta: float, attributes: Attributes | None = None) -> Parts:
+    """Split a table in two (Definition 3.2), relating objects at distance `theta` or less."""
+    relation = _relation(theta, cache(partial(_on_attribute, theta)))  # for both parts to share
+    labelled = Granules(table, relation, attributes)
+    unlabelled = Granules(table, relation, attributes, labels=np.where(table.labels < 0, 0, -1))
+    return Parts(cast(Neighbourhoods, labelled.start), cast(Neighbourhoods, unlabelled.start))
+
+
+def _relation(theta: float, on: Callable[[DecisionTable, int], Runs]) -> Relation:
     check_share("theta", theta)
-    known = table.labels >= 0
-    labelled, unlabelled = [], []
-    names = table.attributes
-    for column in progress(range(len(names)) if columns is None else columns, "Sorting attributes"):
-        values = table.values[:, column]
-        if table.is_categorical[column]:
-            pair = _categorical(values, table.labels, theta, names[column])
-        else:
-            pair = _numeric(values, known, theta)
-        if (gaps := np.isnan(values)).any():
-            distinct = max(1, len(np.unique(values[~gaps])))
-            one, both = ~within([1 - 1 / distinct, 1 - 1 / distinct**2], theta)
-            pair = replace(pair[0], gaps_separate=(one, both)), pair[1]
-        labelled.append(pair[0])
-        unlabelled.append(pair[1])
-    return Parts(
-        Neighbourhoods(labelled, table.labels[known]),
-        Neighbourhoods(unlabelled, np.zeros(np.count_nonzero(~known), np.intp)),
-    )
+    return Relation(f"hybrid distance up to {theta:g}", from_runs(on), keeps_blank_rows=True)
 
 
-def _numeric(
-    values: NDArray[np.float64], known: NDArray[np.bool_], theta: float
-) -> tuple[Relation, Relation]:
-    labelled = values[known]
-    spread = np.fmax.reduce(labelled) - np.fmin.reduce(labelled)
-    radius = theta * spread if spread > 0 and theta < 1 else np.inf
-    return within_radius(labelled, radius), within_radius(values[~known], radius)
+def _on_attribute(theta: float, table: DecisionTable, column: int) -> Runs:
+    """Relate all objects on one attribute. Unlabelled ones are classmates, whom no gap parts."""
+    values = table.values[:, column]
+    if table.is_categorical[column]:
+        runs = _categorical(theta, table, column)
+    else:
+        labelled = values[table.labels >= 0]
+        spread = np.fmax.reduce(labelled) - np.fmin.reduce(labelled)
+        runs = within_radius(values, theta * spread if spread > 0 and theta < 1 else np.inf)
+    if not (gaps := np.isnan(values)).any():
+        return runs
+    distinct = max(1, len(np.unique(values[~gaps])))
+    one, both = ~is_within([1 - 1 / distinct, 1 - 1 / distinct**2], theta)
+    return replace(runs, gaps_separate=(one, both))
 
 
-def _categorical(
-    values: NDArray[np.float64], labels: NDArray[np.intp], theta: float, name: Hashable
-) -> tuple[Relation, Relation]:
+def _categorical(theta: float, table: DecisionTable, column: int) -> Runs:
+    """Relate the categories whose class frequencies are within `theta`."""
     from scipy.spatial.distance import cdist
 
+    values, labels = table.values[:, column], table.labels
     known, filled = labels >= 0, ~np.isnan(values)
     categories = values[filled].astype(np.intp)
     check_counts(categories.max(initial=0) + 1, labels.max() + 1)
@@ -105,16 +115,13 @@ def _categorical(
     most = min(MAX_PROFILES, int((MAX_COMPARISONS / tallies.shape[1]) ** 0.5))
     if len(profiles) > most:
         raise ValueError(
-            f"Attribute {name!r} has {len(profiles):,} categories with distinct class frequencies, "
-            f"past the limit of {most:,}. Merge its rare categories, or drop it."
+            f"Attribute {table.attributes[column]!r} has {len(profiles):,} categories with distinct "
+            f"class frequencies, past the limit of {most:,}. Merge its rare categories, "
+            "or drop it."
         )
-    links = within(cdist(profiles, profiles, "cityblock") / 2, theta)
+    links = is_within(cdist(profiles, profiles, "cityblock") / 2, theta)
     recoded = len(profiles) + np.cumsum(~seen) - 1
     recoded[seen] = profile
     codes = np.full(len(values), -1)
     codes[filled] = recoded[categories] if theta < 1 else 0
-
-    def relate(part: NDArray[np.intp]) -> Relation:
-        return Relation(part, start=np.maximum(part, 0), stop=part + 1, links=links)
-
-    return relate(codes[known]), relate(codes[~known])
+    return Runs.linked(codes, links)

@@ -1,7 +1,6 @@
 """T3I, the paper's Algorithm 1."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -9,9 +8,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from rsutils._checks import check_choice, check_share, listing
 from rsutils.papers.semi_supervised.definitions import blend, ratio
-from rsutils.papers.semi_supervised.distance import Parts, split
+from rsutils.papers.semi_supervised.distance import split
+from rsutils.rough.engine.subsets import one_pass
 from rsutils.rough.measures import conditional_tolerance_entropy, dependency, indiscernible_pairs
-from rsutils.rough.search import TIE, Scores, Step, greedy_search, one_pass
+from rsutils.rough.search import TIE, Search, first_best
 from rsutils.rough.selection import Selection
 from rsutils.tables import DecisionTable
 
@@ -73,45 +73,33 @@ def t3i(
         return conditional_tolerance_entropy(labelled), indiscernible_pairs(unlabelled)
 
     least_entropy, fewest_pairs = uncertainty(range(len(table.attributes)))
-    consistent, goal = least_entropy == 0, 1 - tolerance
+    consistent, goal = least_entropy == 0, 1 - tolerance - TIE
 
     def importance(entropy: ArrayLike, pairs: ArrayLike) -> NDArray:
         return blend(table, ratio(least_entropy, entropy), ratio(fewest_pairs, pairs))
 
-    def score(state: Parts, candidates: list[int]) -> Scores:
+    search, state = Search(table.attributes), parts
+    for candidates in search:
         entropy = state.labelled.try_each(candidates, conditional_tolerance_entropy)
         pairs = state.unlabelled.try_each(candidates, indiscernible_pairs)
         imp = importance(entropy, pairs)
-        return {"importance": imp, "entropy": entropy, "unlabelled pairs": pairs}
+        by_entropy = consistent and mode == "entropy"
+        best = first_best([-entropy, -pairs] if by_entropy else [imp, -entropy])
+        added = search.add(best, {"importance": imp, "entropy": entropy, "unlabelled pairs": pairs})
+        if imp[best] >= goal:
+            search.reason = f"the type 3 importance reached {1 - tolerance:g}"
+            break
+        state = state.narrow([added])
 
-    def rank(scores: Scores) -> list[NDArray]:
-        if consistent and mode == "entropy":
-            return [-scores["entropy"], -scores["unlabelled pairs"]]
-        return [scores["importance"], -scores["entropy"]]
+    def suffices(rest: list[int]) -> bool:
+        return bool(rest and importance(*uncertainty(rest)) >= goal)
 
-    def done(_: Parts, step: Step) -> str | None:
-        reached = step["importance"] >= goal - TIE
-        return f"the type 3 importance reached {goal:g}" if reached else None
-
-    def spare(chosen: list[int]) -> Iterator[int]:
-        return one_pass(
-            chosen, lambda rest: bool(rest and importance(*uncertainty(rest)) >= goal - TIE)
-        )
-
-    found = greedy_search(
-        table.attributes,
-        parts,
-        lambda state, attribute: state.narrow([attribute]),
-        score,
-        rank=rank,
-        done=done,
-        prune=spare if prune else None,
-    )
-    kept = dependency(parts.labelled.refine(table.positions(found)).counts())
+    for spare in one_pass(list(search.chosen), suffices) if prune else ():
+        search.drop(spare)
+    kept = float(dependency(parts.labelled.refine(search.chosen).counts()))
     blind = bool(consistent and len(table.classes) > 1 and (mode == "entropy" or fewest_pairs))
-    return replace(
-        found, dependency=float(kept), notes=(*[BLIND[mode]] * blind, *_leaks(table, found))
-    )
+    notes = (*[BLIND[mode]] * blind, *_leaks(table, search.result()))
+    return search.result(dependency=kept, notes=notes)
 
 
 def _leaks(table: DecisionTable, found: Selection) -> Iterator[str]:

@@ -28,6 +28,14 @@ def states(table: DecisionTable) -> pd.DataFrame:
     mean distance to the rest of its class and m its mean distance to the other classes. It is near
     0 among an object's own kind, 0.5 or more where classes mix, and 0.5 on a constant attribute.
 
+    Parameters
+    ----------
+    table : DecisionTable
+
+    Returns
+    -------
+    DataFrame
+
     Examples
     --------
     >>> frame = pd.DataFrame({"a": [0, 1, 3, 5], "d": list("xxyy")})
@@ -43,12 +51,6 @@ def perspective_radius(perspective: str, scale: float) -> Radius:
 
     Pessimists add the state and optimists subtract it. The class perspectives use its mean over
     the object's class.
-
-    Examples
-    --------
-    >>> radius = perspective_radius("class-optimistic", scale=1)
-    >>> radius(np.array([[0.0], [1], [3], [5]]), np.array([0, 0, 1, 1])).round(2).T
-    array([[1.49, 1.49, 1.2 , 1.2 ]])
     """
     check_choice("perspective", perspective, PERSPECTIVES)
     check_amount("scale", scale)

@@ -1,23 +1,14 @@
 """The non-monotonic search: our reconstruction of the paper's algorithm."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
-from numpy.typing import NDArray
-
-from rsutils._checks import check_amount
-from rsutils._progress import progress
 from rsutils.papers.variable_granularity.fisher import fisher_filter
-from rsutils.papers.variable_granularity.granulation import Granulation
+from rsutils.papers.variable_granularity.granulation import Granulation, criterion
 from rsutils.papers.variable_granularity.radius import Radius
-from rsutils.rough.engine.neighbourhoods import Neighbourhoods
-from rsutils.rough.measures import Counts, dependency, mutual_information
-from rsutils.rough.search import TIE, Scores, all_but_one, first_best, greedy_search
+from rsutils.rough.measures import mutual_information
+from rsutils.rough.search import forward_select
 from rsutils.rough.selection import Selection
 from rsutils.tables import DecisionTable
-
-COLUMNS = ("criterion", "dependency")
 
 
 def select(
@@ -75,47 +66,11 @@ def select(
     Stopped because no attribute gains more than 0.01.
     Dependency kept: 1.
     """
-    check_amount("min_gain", min_gain)
-    shortlist = fisher_filter(table, top)
-    names = shortlist.attributes
-    start = Granulation(shortlist, perspective, scale=scale, radius=radius).granules(names)
-
-    def measure(counts: Counts) -> NDArray:
-        gamma = dependency(counts)
-        return np.array([(1 + gamma * dependency_factor) * mutual_information(counts), gamma])
-
-    def score(granules: Neighbourhoods, rest: list[int]) -> Scores:
-        return dict(zip(COLUMNS, granules.try_each(rest, measure), strict=True))
-
-    after_drops: list[dict[str, float]] = []
-
-    def spare(chosen: list[int]) -> Iterator[int]:
-        peak = measure(start.refine(chosen).counts())[0]
-        while len(chosen) > 1:
-            others = progress(
-                all_but_one(start, chosen, Neighbourhoods.narrow), "Pruning", len(chosen)
-            )
-            left = np.array([measure(rest.counts()) for rest in others])
-            best = first_best([left[:, 0]])
-            if left[best, 0] < peak - min_gain - TIE:
-                return
-            peak = max(peak, left[best, 0])
-            after_drops.append(dict(zip(COLUMNS, left[best].tolist(), strict=True)))
-            yield chosen.pop(best)
-
-    found = greedy_search(
-        names,
-        start,
-        add=lambda granules, attribute: granules.narrow([attribute]),
-        score=score,
-        min_gain=min_gain,
-        prune=spare,
-    )
-    added = len(found.steps) - len(after_drops)
-    drops = [step | scores for step, scores in zip(found.steps[added:], after_drops, strict=True)]
-    steps = found.steps[:added] + drops
+    granules = Granulation(fisher_filter(table, top), perspective, scale=scale, radius=radius)
+    measure = criterion if dependency_factor else mutual_information
+    found = forward_select(granules, measure, min_gain, prune=True)
     return replace(
-        found, steps=steps, dependency=steps[-1]["dependency"], notes=_notes(table, names)
+        found, dependency=granules.dependency(found), notes=_notes(table, granules.attributes)
     )
 
 

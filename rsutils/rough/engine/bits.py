@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rsutils._arrays import row_blocks
-from rsutils.rough.relations import Relation
+from rsutils.rough.engine.runs import Runs
 
 WORD = 64
 TILE_WORDS = 16  # a tile's cumulative table then fits in the processor's cache
@@ -20,33 +20,24 @@ class Tile:
 
     Parameters
     ----------
-    seats : ndarray of shape (words, 64)
+    slots : ndarray of shape (words, 64)
         The object behind each bit, or -1 for padding.
     labels : ndarray of shape (objects,)
         The class of every object of the table.
-
-    Examples
-    --------
-    >>> from rsutils.rough.relations import within_radius
-    >>> [tile] = make_tiles(np.array([0, 0, 1]))
-    >>> bits = tile.neighbours(within_radius(np.array([1.0, 5.0, 2.0]), 1), np.arange(3))
-    >>> tile.count(bits)  # a row a class, a column an object
-    array([[1, 1, 1],
-           [1, 0, 1]], dtype=int32)
     """
 
-    def __init__(self, seats: NDArray[np.intp], labels: NDArray[np.intp]) -> None:
-        self._seats, self._labels = seats, labels
-        self._word, bit = np.nonzero(seats >= 0)
+    def __init__(self, slots: NDArray[np.intp], labels: NDArray[np.intp]) -> None:
+        self._slots, self._labels = slots, labels
+        self._word, bit = np.nonzero(slots >= 0)
         self._bit = np.uint64(1) << bit.astype(np.uint64)
-        self.objects = seats[self._word, bit]
-        self.everyone = pack(seats.ravel() >= 0)
-        self._word_class = labels[seats[:, 0]]
+        self.objects = slots[self._word, bit]
+        self.everyone = pack(slots.ravel() >= 0)
+        self._word_class = labels[slots[:, 0]]
         self.classes = slice(self._word_class[0], self._word_class[-1] + 1)
         own = np.arange(self.classes.start, self.classes.stop)[:, None] == self._word_class
         self._class_words = own.astype(np.float32)
 
-    def neighbours(self, relation: Relation, rows: NDArray[np.intp]) -> Words:
+    def neighbours(self, relation: Runs, rows: NDArray[np.intp]) -> Words:
         """Return, for each of the rows, the bits of its neighbours in this tile."""
         codes = relation.codes[self.objects]
         order = codes.argsort()
@@ -64,8 +55,8 @@ class Tile:
             bits |= self._across_gaps(relation.gaps_separate, below[rank[0]], row_gaps, rows)
         return bits
 
-    def in_reach(self, relation: Relation, bounds: NDArray[np.int32]) -> NDArray[np.bool_]:
-        """Say which rows, given their `Relation.bounds`, can have a neighbour in this tile."""
+    def in_reach(self, relation: Runs, bounds: NDArray[np.int32]) -> NDArray[np.bool_]:
+        """Say which rows, given their `Runs.bounds`, can have a neighbour in this tile."""
         codes = relation.codes[self.objects]
         lowest, highest = int(codes.min()), int(codes.max())
         if lowest < 0:  # a gap is close to everything
@@ -73,14 +64,14 @@ class Tile:
         return (bounds[0] <= highest) & (bounds[1] >= lowest)
 
     def _linked(
-        self, links: NDArray[np.bool_], codes: NDArray[np.intp], rows: NDArray[np.intp]
+        self, links: NDArray[np.uint8], codes: NDArray[np.intp], rows: NDArray[np.intp]
     ) -> Words:
-        # Gaps (-1) and codes beyond the links both land on one added row and column of False.
-        padded = np.zeros((len(links) + 1,) * 2, bool)
-        padded[:-1, :-1] = links
-        seated = np.minimum(codes[self._seats.ravel()], len(links))
-        by_code = pack(padded.take(seated, axis=1)) & self.everyone
-        return by_code.take(np.minimum(codes[rows], len(links)), axis=0)
+        """Return the bits of the neighbours that `Runs.links` adds."""
+        codes = np.where(codes < 0, len(links) - 1, np.minimum(codes, len(links) - 1))
+        few = len(rows) < len(links)
+        marks = np.unpackbits(links[codes[rows]] if few else links, axis=1)
+        bits = pack(marks.take(codes[self._slots.ravel()], axis=1)) & self.everyone
+        return bits if few else bits.take(codes[rows], axis=0)
 
     def _across_gaps(
         self,
@@ -89,6 +80,7 @@ class Tile:
         row_gaps: NDArray[np.bool_],
         rows: NDArray[np.intp],
     ) -> Words:
+        """Return the bits of the neighbours that gaps add."""
         labels = self._labels[rows]
         classmates = (np.arange(labels.max() + 1)[:, None] == self._word_class) * self.everyone
         one, both = (classmates | self.everyone * (not flag) for flag in separate)
@@ -105,23 +97,18 @@ class Tile:
         return counts
 
     def unpack(self, bits: Words) -> NDArray[np.bool_]:
-        """Turn bits of shape (rows, words) into a Boolean column for each of `objects`."""
-        return bits[:, self._word] & self._bit > 0
+        """Turn bits of shape (..., words) into a Boolean column for each of `objects`."""
+        return bits[..., self._word] & self._bit > 0
 
 
-def make_tiles(labels: NDArray[np.intp], guides: Sequence[Relation] = ()) -> list[Tile]:
-    """Seat the objects class by class, and cut the seats into tiles.
+def make_tiles(labels: NDArray[np.intp], order_by: Sequence[Runs] = ()) -> list[Tile]:
+    """Give each object a slot, class by class, and cut the slots into tiles.
 
-    With one or two `guides`, a tile gets objects that lie close together on those attributes.
-
-    Examples
-    --------
-    >>> [len(tile.objects) for tile in make_tiles(np.zeros(2000, int))]
-    [1024, 976]
+    A tile gets objects that lie close together on the one or two attributes of `order_by`.
     """
     sizes = np.bincount(labels)
     padding = -sizes % WORD
-    keys = [relation.codes for relation in guides]
+    keys = [relation.codes for relation in order_by]
     if len(keys) == 2:
         # Strips along the first, each cut along the second, make tiles that are about square.
         strips = np.ceil((sizes.max() / (WORD * TILE_WORDS)) ** 0.5)
@@ -129,20 +116,14 @@ def make_tiles(labels: NDArray[np.intp], guides: Sequence[Relation] = ()) -> lis
         keys[0] = (below * strips / len(labels)).astype(np.intp)
         keys[1] = np.where(keys[0] % 2, -keys[1], keys[1])  # a tile may span the turn of two strips
     order = np.lexsort([*keys[::-1], labels])
-    seats = np.full(len(labels) + padding.sum(), -1)
-    seats[np.arange(len(labels)) + (padding.cumsum() - padding)[labels[order]]] = order
-    words = seats.reshape(-1, WORD)
+    slots = np.full(len(labels) + padding.sum(), -1)
+    slots[np.arange(len(labels)) + (padding.cumsum() - padding)[labels[order]]] = order
+    words = slots.reshape(-1, WORD)
     return [Tile(words[i : i + TILE_WORDS], labels) for i in range(0, len(words), TILE_WORDS)]
 
 
 def pack(flags: NDArray[np.bool_]) -> Words:
-    """Turn the last axis of an array of flags into 64-bit words.
-
-    Examples
-    --------
-    >>> pack(np.array([True, False, True])).tolist()
-    [5]
-    """
+    """Turn the last axis of an array of flags into 64-bit words."""
     size = flags.shape[-1]
     padded = np.zeros((*flags.shape[:-1], size + -size % WORD), bool)
     padded[..., :size] = flags
@@ -150,11 +131,5 @@ def pack(flags: NDArray[np.bool_]) -> Words:
 
 
 def count(bits: Words) -> NDArray[np.int64]:
-    """Count the bits along the last axis.
-
-    Examples
-    --------
-    >>> count(pack(np.array([[True, False, True]]))).tolist()
-    [2]
-    """
+    """Count the bits along the last axis."""
     return np.bitwise_count(bits).sum(axis=-1, dtype=np.int64)

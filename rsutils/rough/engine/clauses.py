@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 
 from rsutils._arrays import row_blocks
 from rsutils._progress import progress
-from rsutils.rough.indiscernibility import Indiscernibility
-from rsutils.rough.search import one_pass
+from rsutils.rough.engine.discernibility import Discernibility
+from rsutils.rough.engine.subsets import one_pass
 
 # Work is counted in bytes handled, never in seconds, so results are the same on every machine.
 HEAD_START = 500_000_000
@@ -34,7 +34,7 @@ class Clauses:
 
     Parameters
     ----------
-    relation : Indiscernibility
+    relation : Discernibility
     given : sequence of int
         Attributes that every subset is taken to include.
     among : sequence of int, optional
@@ -46,23 +46,16 @@ class Clauses:
         The known clauses, shortest first.
     complete : bool
         Whether a subset that meets the known clauses meets all.
-
-    Examples
-    --------
-    >>> from rsutils import load_dataset
-    >>> clauses = Clauses(Indiscernibility(load_dataset("iris"), radius=0.1))
-    >>> clauses.complete, clauses.matrix.shape[0]
-    (True, 4)
     """
 
     def __init__(
         self,
-        relation: Indiscernibility,
+        relation: Discernibility,
         given: Sequence[int] = (),
         among: Sequence[int] | None = None,
     ) -> None:
         self.relation, self._given = relation, list(given)
-        self.matrix: Matrix = np.zeros((len(relation.names), 0), bool)
+        self.matrix: Matrix = np.zeros((relation.width, 0), bool)
         self.complete = False
         self._barred = [] if among is None else sorted(set(range(len(self.matrix))) - set(among))
         self._builder, self._credit = self._build(), 0
@@ -102,12 +95,13 @@ class Clauses:
 
     def _pairs(self) -> Iterator[tuple[Matrix, int]]:
         """Yield every pair with different labels and a member in the positive region, once."""
-        relation, rows = self.relation, self.relation.distinct()
-        labels, positive, m = relation.labels[rows], relation.positive[rows], len(relation.names)
+        relation, symmetric = self.relation, self.relation.is_symmetric
+        rows = relation.distinct() if symmetric else np.arange(len(relation.labels))
+        labels, positive, m = relation.labels[rows], relation.positive[rows], relation.width
         for label in np.unique(labels[positive]):
             left = rows[positive & (labels == label)]
-            right = rows[(labels > label) | (~positive & (labels != label))]
-            for block in row_blocks(len(left), m * len(right), BLOCK_BYTES):
+            right = rows[(labels != label) & ~(symmetric & positive & (labels < label))]
+            for block in row_blocks(len(left), m * len(right if symmetric else rows), BLOCK_BYTES):
                 pairs = relation.differences(left[block], right).reshape(m, -1)
                 yield self._unmet(pairs, self._given) if self._given else pairs, 2 * pairs.size
 
@@ -136,15 +130,16 @@ class Clauses:
         relation, found = self.relation, [self.matrix[:, :0]]
         doubtful = relation.doubtful(subset)
         lost = doubtful[relation.positive[doubtful]]
+        suspects = doubtful if relation.is_symmetric else np.arange(len(relation.labels))
         for row in lost[:: 1 + len(lost) // WITNESSES]:
-            rivals = doubtful[relation.labels[doubtful] != relation.labels[row]]
+            rivals = suspects[relation.labels[suspects] != relation.labels[row]]
             pairs = self._unmet(relation.differences(np.array([row]), rivals)[:, 0], subset)
             found.append(pairs[:, [pairs.sum(axis=0).argmin()]])
         missed = np.hstack(found)
         if missed.size:
             known = np.hstack([self.matrix, missed])
             self.matrix = known.take(known.sum(axis=0).argsort(kind="stable"), axis=1)
-        self._work((len(subset) + 10) * relation.test_cost + 2 * self.matrix.size)
+        self._work((len(subset) + 10) * relation.attribute_bytes + 2 * self.matrix.size)
         return missed
 
     def extend(
@@ -156,9 +151,7 @@ class Clauses:
         """Add attributes, each meeting the most missed clauses for its cost, until none is."""
         subset = list(attributes)
         prices = 1 if costs is None else np.maximum(costs, 1e-100)
-        for _ in progress(count(), "Adding attributes"):
-            if not (missed := self._missed(subset, deadline)).size:
-                break
+        while (missed := self._missed(subset, deadline)).size:
             subset.append(int((missed.sum(axis=1) / prices).argmax()))
         return subset
 

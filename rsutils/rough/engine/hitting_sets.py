@@ -22,16 +22,7 @@ MAX_PREFIXES = 1_000
 
 
 class Hypergraph:
-    """A fixed list of clauses, as bit sets.
-
-    Examples
-    --------
-    >>> graph = Hypergraph(np.array([[1, 0], [1, 1], [0, 1]], bool))  # (a or b) and (b or c)
-    >>> sorted(graph.minimal_sets())
-    [[0, 2], [1]]
-    >>> [found for found in graph.cheaper_sets([1, 5, 1], 7) if found][-1]
-    [0, 2]
-    """
+    """A fixed list of clauses, as bit sets."""
 
     def __init__(self, matrix: Matrix) -> None:
         self.matrix, flipped = matrix, matrix[:, ::-1]
@@ -139,13 +130,6 @@ def minimal_sets(clauses: Clauses, chains: Sequence[Sequence[int]] = ()) -> Iter
 
     While clauses are still unknown, a candidate that fails is repaired into a true answer, which
     teaches more of them. The search is over when a whole pass finds no candidate that fails.
-
-    Examples
-    --------
-    >>> from rsutils import load_dataset
-    >>> from rsutils.rough.indiscernibility import Indiscernibility
-    >>> sorted(minimal_sets(Clauses(Indiscernibility(load_dataset("iris"), radius=0))))
-    [[0, 1, 2], [0, 1, 3], [0, 2, 3], [1, 2, 3]]
     """
     seen: set[tuple[int, ...]] = set()
     coarser = {member: chain[i:] for chain in chains for i, member in enumerate(chain)}
@@ -173,19 +157,10 @@ def minimal_sets(clauses: Clauses, chains: Sequence[Sequence[int]] = ()) -> Iter
 
 
 class CheapestSearch:
-    """Finds the cheapest minimal set for any costs, reusing one table's clauses.
-
-    Examples
-    --------
-    >>> from rsutils import load_dataset
-    >>> from rsutils.rough.indiscernibility import Indiscernibility
-    >>> search = CheapestSearch(Clauses(Indiscernibility(load_dataset("iris"), radius=0)))
-    >>> search.solve([1, 9, 1, 1])
-    ([0, 2, 3], True)
-    """
+    """Finds the cheapest minimal set for any costs. Once all clauses are known it never changes."""
 
     def __init__(self, clauses: Clauses) -> None:
-        self.clauses, self._graph = clauses, Hypergraph(clauses.matrix)
+        self.clauses, self.graph = clauses, Hypergraph(clauses.matrix)
 
     def solve(
         self, costs: Sequence[float], guess: list[int] | None = None, deadline: float = np.inf
@@ -219,10 +194,10 @@ class CheapestSearch:
             if found is not None:
                 yield (found := repaired(found))
                 bound = min(bound, _price(found, costs))
-            if self._graph.matrix is not clauses.matrix:
-                self._graph = Hypergraph(clauses.matrix)
+            if self.graph.matrix is not clauses.matrix:
+                self.graph = Hypergraph(clauses.matrix)
             exact, found = clauses.complete, None
-            for better in progress(self._graph.cheaper_sets(costs, bound), "Branch and bound"):
+            for better in progress(self.graph.cheaper_sets(costs, bound), "Branch and bound"):
                 found = found if better is None else better
                 if late := time.monotonic() > deadline:
                     break

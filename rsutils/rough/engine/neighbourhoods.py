@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
-from functools import reduce
+from functools import cached_property, reduce
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from rsutils._arrays import row_blocks
-from rsutils._checks import check_index, check_objects
-from rsutils._progress import progress
+from rsutils._checks import check_objects
 from rsutils.rough.engine.bits import Tile, Words, make_tiles
-from rsutils.rough.measures import Counts, check_counts
-from rsutils.rough.relations import Relation
+from rsutils.rough.engine.counts import BATCH_COUNTS, Counts, check_counts
+from rsutils.rough.engine.runs import Runs
 
 MAX_OBJECTS = 250_000  # time is quadratic in the objects
 CACHE_BYTES = 256 << 20  # if the bits take more, they are rebuilt whenever they are needed
-BATCH_COUNTS = 4 << 20
 BATCH_WORDS = 1 << 16
-MANY_TILES = 12  # from here on, skipping tiles repays seating the objects for a single attribute
+MANY_TILES = 12  # from here on, skipping tiles repays sorting the objects for a single attribute
 
 
 class Neighbourhoods:
@@ -32,7 +29,7 @@ class Neighbourhoods:
 
     Parameters
     ----------
-    relations : sequence of Relation
+    relations : sequence of Runs
         One for each attribute. Attributes are referred to by position in it.
     labels : ndarray of shape (objects,)
         Classes, numbered from 0.
@@ -41,28 +38,17 @@ class Neighbourhoods:
     ----------
     rows : ndarray
         The objects whose neighbourhoods are followed. Every object can be a neighbour.
-
-    Examples
-    --------
-    >>> from rsutils.rough.measures import dependency
-    >>> from rsutils.rough.relations import within_radius
-    >>> columns = np.array([[1.0, 2.0, 3.0], [0.0, 0.0, 9.0]])
-    >>> granules = Neighbourhoods([within_radius(c, 1) for c in columns], np.array([0, 0, 1]))
-    >>> granules.refine([0]).counts().sizes
-    array([2, 3, 2])
-    >>> granules.try_each([0, 1], dependency).round(2)
-    array([0.33, 1.  ])
     """
 
-    def __init__(self, relations: Sequence[Relation], labels: NDArray[np.intp]) -> None:
+    def __init__(self, relations: Sequence[Runs], labels: NDArray[np.intp]) -> None:
         self._class_sizes = np.bincount(labels, minlength=1)
         check_objects(len(labels), MAX_OBJECTS)
         check_counts(len(labels), len(self._class_sizes))
-        self._relations, self._labels = relations, labels
+        self._relations, self.labels = relations, labels
         self._chosen: tuple[int, ...] = ()
         self.rows = np.arange(len(labels))
         self._tiles = make_tiles(labels)
-        self._seatings: dict[tuple[int, ...], list[Tile]] = {}
+        self._layouts: dict[tuple[int, ...], list[Tile]] = {}
         row_bytes = sum(tile.everyone.nbytes for tile in self._tiles)
         self._is_cached = (len(relations) + 2) * len(labels) * row_bytes <= CACHE_BYTES
         cached, everything = self._tiles * self._is_cached, range(len(relations))
@@ -81,7 +67,7 @@ class Neighbourhoods:
         }
         return refined
 
-    def only(self, keep: NDArray[np.bool_]) -> Neighbourhoods:
+    def only(self, keep: NDArray) -> Neighbourhoods:
         """Return the neighbourhoods of some of the rows, to skip those that no longer matter."""
         fewer = copy(self)
         fewer.rows = self.rows[keep]
@@ -89,7 +75,7 @@ class Neighbourhoods:
 
     def impure(self) -> Neighbourhoods:
         """Return the neighbourhoods that still hold more than one class."""
-        return self.only(~self.counts().pure)
+        return self.only(self.counts().doubt)
 
     def narrow(self, attributes: Iterable[int]) -> Neighbourhoods:
         """Return the neighbourhoods that more attributes leave impure."""
@@ -107,34 +93,60 @@ class Neighbourhoods:
     ) -> NDArray[np.float64]:
         """Measure the subset with each of the candidates added to it in turn."""
         batches = row_blocks(len(candidates), len(self._class_sizes) * len(self.rows), BATCH_COUNTS)
-        found = [measure(self._extended(candidates[b])) for b in progress(batches, "Scoring")]
+        found = [measure(self._wrap(self.members(candidates[b]))) for b in batches]
         return np.concatenate(found, axis=-1)
 
     def matrix(self) -> NDArray[np.bool_]:
         """Return the relation itself, a row for each of `rows` and a column for each object."""
-        related = np.zeros((len(self.rows), len(self._labels)), bool)
+        related = np.zeros((len(self.rows), len(self.labels)), bool)
         for tile, live, bits in self._scan():
             related[np.ix_(np.arange(len(self.rows))[live], tile.objects)] = tile.unpack(bits)
         return related
 
-    def listed(self, names: pd.Index, most: int) -> dict[Hashable, list[Hashable]]:
-        """Return the neighbours of each of `rows` by name, if there are at most `most` objects."""
-        check_objects(len(names), most)
-        check_index(names)
-        rows = zip(names[self.rows], self.matrix(), strict=True)
-        return {name: names[related].tolist() for name, related in rows}
+    def part(self, attributes: Iterable[int], labels: NDArray[np.intp]) -> Neighbourhoods:
+        """Return the neighbourhoods under some attributes, counted by other labels."""
+        relations = [self._relations[a] for a in attributes]
+        return Neighbourhoods(relations, labels).refine(range(len(relations)))
 
-    def _extended(self, candidates: Sequence[int]) -> Counts:
+    def differences(self, left: NDArray[np.intp], right: NDArray[np.intp]) -> NDArray[np.bool_]:
+        """Say which attributes tell apart each pair, in shape (attributes, left, right)."""
+        if self._plain_runs is None:
+            apart = np.ones((len(self._relations), len(left), len(self.labels)), bool)
+            for tile in self._tiles:
+                bits = self._bits(tile, range(len(apart)), left)
+                apart[:, :, tile.objects] = ~tile.unpack(bits)
+            return apart.take(right, axis=2)
+        codes, start, width, filled = self._plain_runs
+        # Unsigned subtraction wraps round, so one comparison tests both ends of the run.
+        offset = codes.take(right, 1)[:, None] - start.take(left, 1)[:, :, None]
+        apart = offset >= width.take(left, 1)[:, :, None]
+        apart &= filled.take(right, 1)[:, None]
+        return apart
+
+    @cached_property
+    def _plain_runs(self) -> tuple[NDArray, NDArray, NDArray, NDArray[np.bool_]] | None:
+        """Stack the attributes' runs, unless something else makes or parts neighbours too."""
+        if any(runs.links is not None or any(runs.gaps_separate) for runs in self._relations):
+            return None
+        codes, start, stop = (
+            np.array([getattr(runs, part) for runs in self._relations])
+            for part in ("codes", "start", "stop")
+        )
+        small = np.min_scalar_type(stop.max() + 1)
+        width = np.where(codes < 0, np.iinfo(small).max, stop - start)
+        return codes.astype(small), start.astype(small), width.astype(small), codes >= 0
+
+    def members(self, candidates: Sequence[int]) -> NDArray[np.int32]:
+        """Return the counts with each candidate added, in shape (candidates, classes, rows)."""
         if not (self._is_cached or self._chosen) and len(self._tiles) >= MANY_TILES:
-            alone = [self.refine([a]).counts().members for a in progress(candidates, "Scoring")]
-            return self._wrap(np.array(alone))
+            return np.array([self.refine([a]).counts().members for a in candidates])
         members = np.zeros((len(candidates), len(self._class_sizes), len(self.rows)), np.int32)
         for tile, live, bits in self._scan():
-            rows = self.rows[live]
-            for batch in progress(row_blocks(len(candidates), bits.size, BATCH_WORDS), "Scoring"):
+            rows = self.rows if isinstance(live, slice) else self.rows[live]
+            for batch in row_blocks(len(candidates), bits.size, BATCH_WORDS):
                 narrowed = self._bits(tile, candidates[batch], rows) & bits
                 members[batch, tile.classes, live] += tile.count(narrowed)
-        return self._wrap(members)
+        return members
 
     def _scan(self) -> Iterator[tuple[Tile, NDArray[np.intp] | slice, Words]]:
         """Yield each tile, the rows that may have a neighbour in it, and their bits."""
@@ -144,21 +156,21 @@ class Neighbourhoods:
 
     def _kept(self) -> Iterator[tuple[Tile, NDArray[np.intp], Words]]:
         live = np.arange(len(self.rows))
-        for tile, bits in progress(self._met.items(), "Comparing objects"):
+        for tile, bits in self._met.items():
             whole = len(bits) == len(live)
             yield tile, *_thinned(tile, live, bits if whole else bits.take(self.rows, axis=0))
 
     def _rebuilt(self) -> Iterator[tuple[Tile, NDArray[np.intp], Words]]:
-        """Seat the objects by the two sharpest attributes, so that most rows miss most tiles."""
-        sharpest = sorted(self._chosen, key=lambda a: self._relations[a].crowding)
-        relations, seating = [self._relations[a] for a in sharpest], tuple(sharpest[:2])
-        tiles = self._seatings.get(seating) or make_tiles(self._labels, relations[:2])
-        self._seatings.clear()  # only the latest is kept, for all refinements to share
-        self._seatings[seating] = tiles
-        guides = [(relation, relation.bounds(self.rows)) for relation in relations[:2]]
-        for tile in progress(tiles, "Comparing objects"):
+        """Sort the objects by the two sharpest attributes, so that most rows miss most tiles."""
+        sharpest = sorted(self._chosen, key=lambda a: self._relations[a].mean_size)
+        relations, layout = [self._relations[a] for a in sharpest], tuple(sharpest[:2])
+        tiles = self._layouts.get(layout) or make_tiles(self.labels, relations[:2])
+        self._layouts.clear()  # only the latest is kept, for all refinements to share
+        self._layouts[layout] = tiles
+        leading = [(relation, relation.bounds(self.rows)) for relation in relations[:2]]
+        for tile in tiles:
             near = np.ones(len(self.rows), bool)
-            for relation, bounds in guides:
+            for relation, bounds in leading:
                 near &= tile.in_reach(relation, bounds)
             live = np.flatnonzero(near)
             bits = np.tile(tile.everyone, (len(live), 1))
@@ -173,22 +185,21 @@ class Neighbourhoods:
         if not self._is_cached:
             return self._build(tile, attributes, rows)
         cached = self._cache[tile]
-        if len(attributes) == 1 and len(rows) == len(self._labels):
+        if len(attributes) == 1 and rows is self.rows and len(rows) == len(self.labels):
             return cached[attributes[0], None]
-        flat = np.multiply(attributes, len(self._labels))[:, None] + rows
+        flat = np.multiply(attributes, len(self.labels))[:, None] + rows
         return cached.reshape(-1, cached.shape[-1]).take(flat, axis=0)
 
     def _build(self, tile: Tile, attributes: Sequence[int], rows: NDArray[np.intp]) -> Words:
         if len(attributes) == 1:
             return tile.neighbours(self._relations[attributes[0]], rows)[None]
         bits = np.empty((len(attributes), len(rows), len(tile.everyone)), np.uint64)
-        for i, attribute in enumerate(progress(attributes, "Finding neighbours")):
+        for i, attribute in enumerate(attributes):
             bits[i] = tile.neighbours(self._relations[attribute], rows)
         return bits
 
     def _wrap(self, members: NDArray[np.int32]) -> Counts:
-        owners = np.arange(len(self._class_sizes))[:, None] == self._labels[self.rows]
-        return Counts(members, owners, self._class_sizes)
+        return Counts(members, self._class_sizes, self.labels[self.rows])
 
 
 def _thinned(tile: Tile, live: NDArray[np.intp], bits: Words) -> tuple[NDArray[np.intp], Words]:

@@ -10,8 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rsutils._arrays import row_blocks
-from rsutils._progress import progress
-from rsutils.rough.measures import Counts, check_counts
+from rsutils.rough.engine.counts import Counts, check_counts
 
 BATCH_KEYS = 1 << 16
 SPARSE = 4  # with more possible keys than this for each object, sorting beats counting
@@ -38,15 +37,6 @@ class Partition:
         The class and the block of each of `rows`.
     size : int
         All block numbers are below this.
-
-    Examples
-    --------
-    >>> from rsutils.rough.measures import dependency
-    >>> granules = Partition.of(np.array([[0, 0, 1], [0, 1, 1]]), labels=np.array([0, 0, 1]))
-    >>> granules.try_each([0, 1], dependency).round(2)
-    array([1.  , 0.33])
-    >>> granules.narrow([1]).rows
-    array([1, 2])
     """
 
     codes: NDArray
@@ -103,7 +93,19 @@ class Partition:
     def counts(self) -> Counts:
         """Count the members of each class in each block."""
         members = self._tally(self.blocks[None].copy(), self.labels, self.size)[0]
-        return Counts(members, members, self.class_sizes)
+        return Counts(members, self.class_sizes)
+
+    def part(self, attributes: Iterable[int], labels: NDArray[np.intp]) -> Partition:
+        """Return the partition by some attributes, counted by other labels."""
+        return Partition.of(self.codes, labels).refine(attributes)
+
+    def matrix(self) -> NDArray[np.bool_]:
+        """Return the relation itself, a row and a column for each of `rows`."""
+        return np.equal.outer(self.blocks, self.blocks)
+
+    def differences(self, left: NDArray[np.intp], right: NDArray[np.intp]) -> NDArray[np.bool_]:
+        """Say which attributes tell apart each pair, in shape (attributes, left, right)."""
+        return self.codes.take(left, 1)[:, :, None] != self.codes.take(right, 1)[:, None]
 
     def try_each(
         self, candidates: Sequence[int], measure: Callable[[Counts], NDArray]
@@ -112,14 +114,14 @@ class Partition:
         classes, n = len(self.class_sizes), len(self.rows)
         width = max(self.widths[a] for a in candidates)
         cells = classes * self.size
-        if cells * width > SPARSE * n + 1024:
+        if n and cells * width > SPARSE * n + 1024:
             tallies = self._sorted_tallies(candidates, width)
         elif n >= MANY_ROWS and cells * width**2 <= n:
             tallies = self._joint_tallies(candidates, width, 3 if cells * width**3 <= n else 2)
         else:
             tallies = self._dense_tallies(candidates, width)
-        counts = (Counts(members, members, self.class_sizes) for members in tallies)
-        return np.concatenate(list(map(measure, progress(counts, "Scoring"))), axis=-1)
+        counts = (Counts(members, self.class_sizes) for members in tallies)
+        return np.concatenate(list(map(measure, counts)), axis=-1)
 
     def _dense_tallies(self, candidates: Sequence[int], width: int) -> Tallies:
         """Count the classes in every block that a candidate could make."""

@@ -1,0 +1,96 @@
+"""Distances between objects: on each attribute, and totalled over a subset."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Values = NDArray[np.float64]
+Rows = NDArray[np.intp]
+Metric = Literal["cityblock", "sqeuclidean", "chebyshev"]
+
+NOTHING = -1  # an added attribute on which all objects are at distance 0
+
+
+class Space:
+    """Objects as points. A gap is at distance 0 from every value.
+
+    Parameters
+    ----------
+    coordinates : ndarray of shape (attributes, objects)
+    caps : ndarray of shape (attributes,)
+        The largest distance on each attribute: that between unequal categories, or infinity.
+    metric : {"cityblock", "sqeuclidean", "chebyshev"}
+    matrices : list of ndarray, optional
+        Each attribute's distances, to use in place of differences of coordinates.
+    """
+
+    def __init__(
+        self, coordinates: Values, caps: Values, metric: Metric, matrices: list | None = None
+    ) -> None:
+        n = coordinates.shape[1]
+        self._coordinates, self._caps = np.vstack([coordinates, np.zeros(n)]), np.r_[caps, np.inf]
+        self._is_plain = np.isinf(self._caps) & ~np.isnan(self._coordinates).any(axis=1)
+        self._is_plain &= matrices is None
+        self.matrices = matrices and [*matrices, np.broadcast_to(0.0, (n, n))]
+        self._metric = metric
+        self.join: np.ufunc = np.maximum if metric == "chebyshev" else np.add
+
+    def each(self, attributes: list[int], x: Rows, y: Rows, repeats: Rows | None = None) -> Values:
+        """Return the distance on each attribute from the objects x, repeated, to the objects y."""
+        if self.matrices:
+            x = x if repeats is None else x.repeat(repeats)
+            return np.array([self.matrices[a][x, y] for a in attributes])
+        points = self._coordinates[attributes]
+        own, theirs = points.take(x, axis=1), points.take(y, axis=1)
+        if repeats is None:
+            return self._sized(attributes, theirs - own)
+        return self._sized(attributes, np.subtract(theirs, own.repeat(repeats, 1), out=theirs))
+
+    def _sized(self, attributes: list[int], differences: Values) -> Values:
+        """Turn differences into distances, in place."""
+        is_plain = self._is_plain[attributes].all()
+        if not is_plain:
+            caps = self._caps[attributes].reshape(-1, *[1] * (differences.ndim - 1))
+            np.minimum(np.abs(differences, out=differences), caps, out=differences)
+            np.fmax(differences, 0, out=differences)
+        if self._metric == "sqeuclidean":
+            return np.square(differences, out=differences)
+        return np.abs(differences, out=differences) if is_plain else differences
+
+    def total(self, attributes: Sequence[int], rows: Rows, others: Rows) -> Values:
+        """Return the distance on a subset from each of the rows to each of the others."""
+        from scipy.spatial.distance import cdist
+
+        points = self._coordinates[[a for a in attributes if self._is_plain[a]] or [NOTHING]].T
+        found = cdist(points.take(rows, axis=0), points.take(others, axis=0), self._metric)
+        for a in attributes:
+            if not self._is_plain[a]:
+                self.join(found, self.each([a], rows[:, None], others[None])[0], out=found)
+        return found
+
+    def line(self, attribute: int, reach: float) -> tuple[Values, float]:
+        """Return one attribute's coordinates, and the difference that is within reach on it."""
+        radius = reach**0.5 if self._metric == "sqeuclidean" else reach
+        return self._coordinates[attribute], radius if radius < self._caps[attribute] else np.inf
+
+    def margins(self, attributes: list[int], labels: Rows) -> Values:
+        """Return the distance on each attribute alone to the nearest object of another class."""
+        points, n = self._coordinates[attributes], len(labels)
+        order, line = points.argsort(axis=1), np.arange(len(points))[:, None]
+        ranked, classes = points[line, order], labels[order]
+        # In sorted order that object stands just before or just after a run of one class.
+        changes = classes[:, 1:] != classes[:, :-1]
+        before, after = np.full((2, *points.shape), -np.inf)
+        before[:, 1:] = np.where(changes, ranked[:, :-1], -np.inf)
+        after[:, :-1] = np.where(changes, -ranked[:, 1:], -np.inf)
+        before, after = np.fmax.accumulate(before, 1), np.fmax.accumulate(after[:, ::-1], 1)
+        found = np.empty_like(points)
+        found[line, order] = np.minimum(ranked - before, -after[:, ::-1] - ranked)
+        for i in np.flatnonzero(np.isnan(ranked[:, -1])):
+            with_gaps = np.unique(labels[np.isnan(points[i])])
+            found[i, (labels != with_gaps[0]) | (len(with_gaps) > 1)] = 0
+        return (
+            self._sized(attributes, found) if np.ptp(labels) else np.full((len(points), n), np.inf)
+        )
