@@ -6,14 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rsutils._progress import progress
-from rsutils.rough.indiscernibility import Indiscernibility
-from rsutils.rough.search import TIE, first_best, one_pass
+from rsutils.rough.engine.discernibility import Discernibility
+from rsutils.rough.engine.subsets import one_pass
+from rsutils.rough.search import TIE, first_best
 
 Flags = NDArray[np.bool_]
 
 
 def cover(
-    relation: Indiscernibility, filled: Flags, inside: Flags, allowed: Flags, certain: bool
+    relation: Discernibility, filled: Flags, inside: Flags, allowed: Flags, certain: bool
 ) -> Iterator[tuple[int, list[int], NDArray[np.intp]]]:
     """Yield rules as their seed, their attributes and the rows that meet them.
 
@@ -22,7 +23,7 @@ def cover(
 
     Parameters
     ----------
-    relation : Indiscernibility
+    relation : Discernibility
     filled : ndarray of bool, shape (attributes, objects)
         The cells that can meet a condition.
     inside, allowed : ndarray of bool
@@ -32,8 +33,8 @@ def cover(
 
     Examples
     --------
-    >>> from rsutils import load_example
-    >>> relation = Indiscernibility(load_example("flu"))
+    >>> from rsutils import Granules, load_example
+    >>> relation = Granules(load_example("flu")).discernibility
     >>> well = relation.labels == 0
     >>> list(cover(relation, np.ones((4, 8), bool), well, well, certain=True))
     [(6, [0], array([6, 7]))]
@@ -46,7 +47,7 @@ def cover(
 
     if not certain:
         blocks = relation.blocks()
-        for seed in progress(relation.distinct().tolist(), "Measuring the boundary"):
+        for seed in relation.distinct().tolist():
             if goal[seed]:
                 matched = (alike(seed) & filled)[filled[:, seed]].all(axis=0)
                 standard[blocks == blocks[seed]] = inside[matched].mean()

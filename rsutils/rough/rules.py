@@ -15,8 +15,9 @@ from rsutils._arrays import best_first
 from rsutils._checks import listing
 from rsutils._display import TextFrame
 from rsutils.rough.covering import cover
-from rsutils.rough.indiscernibility import Indiscernibility, Missing, Radius
-from rsutils.rough.relations import within
+from rsutils.rough.engine.runs import is_within
+from rsutils.rough.granules import Granules
+from rsutils.rough.relations import Missing, Radius, column_radii, within
 from rsutils.tables import DecisionTable
 from rsutils.tables.columns import as_numbers
 from rsutils.tables.intervals import Interval
@@ -50,7 +51,7 @@ class Condition:
             values = as_numbers(column)
             if interval:
                 return (interval[0] <= values) & (values < interval[1])
-            return within(values - self.value, self.radius)
+            return is_within(values - self.value, self.radius)
         distinct = column.dropna().unique().tolist()
         same_type = any(isinstance(value, str) == isinstance(self.value, str) for value in distinct)
         if distinct and not same_type:
@@ -120,15 +121,19 @@ def decision_rules(
     0   if fever = none then flu = no  certain        2  0.666667
     1  if fever = high then flu = yes  certain        2  0.400000
     """
-    relation = Indiscernibility(table, radius, missing)
-    labels, known = relation.labels, table.labels >= 0
-    if len(labels) * len(relation.names) > MAX_CELLS:
+    granules = Granules(table, within(radius, missing))
+    relation, labels, known = granules.discernibility, granules.labels, granules.rows
+    names = granules.attributes
+    radii = column_radii(
+        table, dict(radius) if hasattr(radius, "items") else radius, [*range(len(names))]
+    )  # type: ignore[arg-type]
+    if len(labels) * len(names) > MAX_CELLS:
         raise ValueError(
-            f"{len(labels):,} rows of {len(relation.names):,} attributes are past the limit of "
+            f"{len(labels):,} rows of {len(names):,} attributes are past the limit of "
             f"{MAX_CELLS:,} cells. Select attributes first, or use table.sample()."
         )
     filled = ~np.isnan(table.values[known].T) | (missing == "value")
-    columns, codes = [column for _, column in table.X[known].items()], table.codes[:, known]
+    columns, codes = [column for _, column in table.X.iloc[known].items()], table.codes[:, known]
     values = table.values[known]
     rows: list[list[Any]] = []
 
@@ -138,16 +143,13 @@ def decision_rules(
         cell = (
             columns[a].iloc[[row]].tolist()[0] if table.is_categorical[a] else float(values[row, a])
         )
-        return Condition(
-            relation.names[a], None if pd.isna(cell) else cell, float(relation.radii[a])
-        )
+        return Condition(names[a], None if pd.isna(cell) else cell, float(radii[a]))
 
     for label, decision in enumerate(table.classes.tolist()):
         inside = labels == label
         allowed = {"certain": inside}
         if (inside & ~relation.positive).any():
-            sides = Indiscernibility(table, radius, missing, labels=inside.astype(np.intp))
-            allowed["possible"] = inside | ~sides.positive  # the upper approximation
+            allowed["possible"] = granules.counts().to_numpy()[:, label] > 0
         for kind in allowed:
             hedge = "possibly " * (kind == "possible")
             for seed, used, met in cover(relation, filled, inside, allowed[kind], not hedge):
