@@ -33,7 +33,7 @@ class Condition:
 
     Examples
     --------
-    >>> test = Condition("fever", "37 to 39")
+    >>> test = Condition("fever", Interval(37, 39))
     >>> print(test, test.matches(pd.Series([36.5, 38.0])))
     37 ≤ fever < 39 [False  True]
     """

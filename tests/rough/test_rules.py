@@ -2,7 +2,7 @@ import pickle
 
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 
 import rsutils as rs
 from tests.definitions.classical import Classical
@@ -14,7 +14,10 @@ FLU = rs.load_example("flu")
 
 @given(tables, settings)
 def test_rules_are_sound_minimal_and_cover_the_table(table, setting):
-    twin, rules = Classical(table, **setting), rs.decision_rules(table, **setting)
+    telling = (table.X.notna().any(axis=1) | (setting["missing"] == "value")).to_numpy()
+    assume((table.labels[telling] >= 0).any())
+    rules, table = rs.decision_rules(table, **setting), table.take(telling)
+    twin = Classical(table, **setting)
     X, positive = table.X.loc[table.labelled], twin.positive(twin.C)
 
     def meeting(conditions, gaps=False):
