@@ -12,6 +12,7 @@ from rsutils._arrays import DECIMALS
 from rsutils.report.judging import draw_trials
 from rsutils.report.ledger import Ledger
 from rsutils.report.shown import PLAIN, Shown
+from rsutils.study import p_text
 
 
 class Exhibits:
@@ -143,14 +144,11 @@ def _no_formula(value: object) -> object:
 
 
 def _p_value(p: float, digits: int) -> str:
-    """Write a p-value with enough decimals to tell it from the usual levels of significance."""
-    if pd.isna(p):
-        return ""
-    if p < 10**-digits:
-        return f"<{10**-digits:.{digits}f}"
-    while round(p, digits) in (0.01, 0.05, 0.1) and round(p, digits) != round(p, 9):
-        digits += 1
-    return f"{round(p, 9):.{digits}f}"
+    """Write a p-value with enough digits to tell it from the usual levels of significance."""
+    if pd.isna(p) or p < 10**-digits:
+        return "" if pd.isna(p) else f"<{10**-digits:.{digits}f}"
+    p, rounded = round(p, 9), round(round(p, 9), digits)
+    return p_text(p, rounded) if rounded in (0.01, 0.05, 0.1) else f"{p:.{digits}f}"
 
 
 def _escaped(label: object) -> str:

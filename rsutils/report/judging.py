@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, replace
 from textwrap import fill
 from typing import TYPE_CHECKING
 
+from rsutils._checks import check_choice
+
 if TYPE_CHECKING:
     from rsutils.study.effects import Effect
+    from rsutils.study.results import Results
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,38 @@ def judge(outcomes: Mapping[str, str]) -> tuple[str, str]:
         every = " under every reading" * (len(outcomes) > 1)
         return "inconclusive", f"The effect is within noise{every}."
     return "supported" if "holds" in readings else "not supported", ""
+
+
+def made_up(results: Results, leads: Mapping[Hashable, float], score: str = "accuracy") -> Results:
+    """Make up results that are as noisy as ours, but in which some methods have a known lead.
+
+    Parameters
+    ----------
+    results : Results
+        From `study.benchmark`. They are not changed.
+    leads : dict of method to float
+        Every method's scores are shifted to the same mean, and then these amounts are added.
+    score : str, default "accuracy"
+
+    Returns
+    -------
+    Results
+        For the `if_true` of `Ledger.experiment`.
+
+    Examples
+    --------
+    >>> from rsutils import study
+    >>> results = study.benchmark({"sepal": ["SW"], "petal": ["PW"]}, ["iris"])
+    >>> made_up(results, {"sepal": 0.2}).difference("sepal", "petal").estimate
+    0.2
+    """
+    folds = results.folds
+    for method in leads:
+        check_choice("method", method, folds["method"].unique().tolist())
+    means = folds.groupby(["method", "classifier"])[score].transform("mean")
+    lead = folds["method"].map(lambda method: leads.get(method, 0))
+    shifted = folds[score] - means + folds[score].mean() + lead
+    return replace(results, folds=folds.assign(**{score: shifted}))
 
 
 def draw_trials(trials: Mapping[str, Trial]) -> None:
