@@ -20,6 +20,7 @@ from rsutils.rough.indiscernibility import Missing, Radius, default_radius
 from rsutils.rough.reducts import Costs, cheapest_reduct
 from rsutils.rough.selection import Selection
 from rsutils.tables import DecisionTable, as_list
+from rsutils.tables.schema import Schema
 
 Names = Sequence[Hashable] | None
 
@@ -55,7 +56,7 @@ class _Selector(SelectorMixin, BaseEstimator):
         while decision in frame:
             decision += "_"
         table = self._table(frame.assign(**{decision: labels.array}), decision)
-        self.selection_ = self._select(table)
+        self.selection_, self.schema_ = self._select(table), Schema.of(table)
         if table.identifiers:
             aside = listing(table.identifiers)
             note = f"Set aside as identifiers: {aside}. Use not_identifiers= to overrule that."
@@ -105,6 +106,8 @@ class RoughSetSelector(_Selector):
     selection_ : Selection
         The features in pick order, with the trace of the search.
     support_ : ndarray of bool
+    schema_ : Schema
+        What each attribute held, by which `rs.read_rows` reads new rows.
     n_features_in_ : int
     feature_names_in_ : ndarray
         Only after fitting on a DataFrame whose column names are text.
