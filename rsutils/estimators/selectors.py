@@ -16,8 +16,8 @@ from rsutils._checks import check_choice, listing
 from rsutils.estimators.fuzzy_selection import select_attributes
 from rsutils.estimators.inputs import as_frame
 from rsutils.papers import semi_supervised, variable_granularity
-from rsutils.rough.indiscernibility import Missing, Radius, default_radius
 from rsutils.rough.reducts import Costs, cheapest_reduct
+from rsutils.rough.relations import Missing, Radius, default_radius
 from rsutils.rough.selection import Selection
 from rsutils.tables import DecisionTable, as_list
 from rsutils.tables.schema import Schema

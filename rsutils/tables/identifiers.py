@@ -95,8 +95,10 @@ def is_identifier(column: pd.Series, *, coded: bool = False, leading: bool = Fal
         return counting or len(distinct) >= (MANY_IF_HEADED_SO if leading else MANY)
     if len(numbers) < len(distinct):  # a measurement with a stray word, which the table refuses
         return False
-    # Measurements that lay as close together as row numbers do would often have been equal.
     span = np.ptp(numbers) + 1
+    if leading and numbers.min() in (0, 1) and span == len(numbers) == len(known):
+        return counting or len(known) >= MANY_IF_HEADED_SO
+    # Measurements that lay as close together as row numbers do would often have been equal.
     consecutive = span <= 3 * len(known) and np.diff(np.sort(numbers)).min() == 1
     return bool(consecutive and (counting or len(known) ** 2 / (2 * span) > 7 + 4 * repeats))
 

@@ -56,7 +56,7 @@ def test_every_selector_sets_an_identifier_aside_unless_overruled(selector):
     assert set(X.columns[fitted.get_support()]) == set(fitted.selection_)
     overruled = clone(selector).set_params(not_identifiers=["visit"]).fit(X, wine.y)
     assert not any("identifier" in note for note in overruled.selection_.notes)
-    assert "visit" in overruled.selection_ or isinstance(selector, rs.VariableGranularitySelector)
+    assert "visit" in overruled.selection_
 
 
 def test_a_gap_in_a_list_is_no_class():

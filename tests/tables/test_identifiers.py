@@ -4,6 +4,7 @@ import pytest
 
 import rsutils as rs
 from rsutils.tables import example_path
+from rsutils.tables.identifiers import is_identifier
 
 N = 60
 RNG = np.random.default_rng(0)
@@ -71,6 +72,13 @@ def test_a_measurement_stays_in_any_order_of_the_rows(name, values):
 def test_a_textbooks_table_loses_only_what_is_headed_as_an_identifier():
     frame = pd.DataFrame({"a": range(8), "colour": list("pqrstuvw"), "No.": range(1, 9), "d": 0})
     assert rs.DecisionTable(frame, "d").identifiers == ["No."]
+
+
+@pytest.mark.parametrize("values", [range(8), range(1, 9), [f"x{i}" for i in range(8)]])
+def test_a_files_first_column_needs_fewer_rows_to_be_an_identifier(values):
+    assert is_identifier(pd.Series(values, name="U"), leading=True)
+    assert not is_identifier(pd.Series(values, name="U"))
+    assert not is_identifier(pd.Series(values, name="dose"), leading=True)
 
 
 def test_the_table_says_so_and_can_be_overruled():
