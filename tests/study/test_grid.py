@@ -18,4 +18,8 @@ def test_a_dask_cluster_gives_the_same_table_as_one_process():
     )
     with cluster, Client(cluster) as client, joblib.parallel_config("dask"):
         pd.testing.assert_frame_equal(study.run_grid(job, cases), alone, check_exact=True)
+        methods = {"first": study.tuned(lambda t, n: t.attributes[:n], n=[1, 3])}
+        spread = study.benchmark(methods, cases).means()
         assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) >= 3
+    with joblib.parallel_config("sequential"):
+        assert study.benchmark(methods, cases).means().equals(spread)
