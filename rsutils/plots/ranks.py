@@ -5,6 +5,7 @@ from collections.abc import Hashable
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.transforms import ScaledTranslation
 
 from rsutils._checks import check_choice
 from rsutils.plots.style import BLUE, INK, axes, literal
@@ -37,7 +38,7 @@ def rank_diagram(
     Examples
     --------
     >>> ax = rank_diagram(pd.Series({"a": 1.2, "b": 1.8}), gap=0.5)
-    >>> [text.get_text() for text in ax.texts]
+    >>> [text.get_text().strip() for text in ax.texts]
     ['a (1.20)', '(1.80) b', 'CD = 0.50']
     """
     from scikit_posthocs import critical_difference_diagram
@@ -53,8 +54,8 @@ def rank_diagram(
         pd.Series(values, names),
         pd.DataFrame(alike.astype(float), names, names),
         ax=ax,
-        label_fmt_left="{label} ({rank:.2f})",
-        label_fmt_right="({rank:.2f}) {label}",
+        label_fmt_left="{label} ({rank:.2f}) ",
+        label_fmt_right=" ({rank:.2f}) {label}",
         color_palette=dict(zip(names, colours, strict=True)),
         marker_props={"s": 9, "clip_on": False},
         elbow_props={"linewidth": 0.8, "clip_on": False},
@@ -64,18 +65,15 @@ def rank_diagram(
     bottom = min(text.get_position()[1] for text in ax.texts) - 0.5
     if control is not None:
         reach = np.clip([ranks[control] - gap, ranks[control] + gap], 1, k)
-        ax.plot(reach, [0, 0], color=BLUE, linewidth=3.5, solid_capstyle="butt")
-    ruler = 2  # above the numbers on the axis
-    ax.plot([1, 1 + gap], [ruler, ruler], color=INK, linewidth=1, marker="|")
-    ax.annotate(f"CD = {gap:.2f}", (1, ruler), (-5, 0), textcoords="offset points", **_LEFT)
-    ax.set(xlim=(1 - 0.05 * k, max(k, 1 + gap) + 0.05 * k), ylim=(bottom, ruler + 0.5))
+        ax.plot(reach, [0, 0], color=BLUE, linewidth=3.5, solid_capstyle="butt", clip_on=False)
+    above = ax.transData + ScaledTranslation(0, 0.33, ax.figure.dpi_scale_trans)  # in inches
+    ax.plot([1, 1 + gap], [0, 0], "|-", color=INK, linewidth=1, transform=above, clip_on=False)
+    ax.text(1, 0, f"CD = {gap:.2f}  ", ha="right", va="center", transform=above)
+    ax.set(xlim=(1 - 0.05 * k, max(k, 1 + gap) + 0.05 * k), ylim=(bottom, 0))
     ax.set_xticks(range(1, k + 1))
     ax.spines["top"].set(visible=True, bounds=(1, k))
-    ax.set_title(literal(title), fontsize=9)
+    ax.set_title(literal(title), fontsize=9, y=1, pad=35)
     return ax
-
-
-_LEFT: dict = {"ha": "right", "va": "center"}
 
 
 def diagram_height(methods: int) -> float:

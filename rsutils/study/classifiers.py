@@ -55,7 +55,7 @@ class NearestNeighbours(ClassifierMixin, BaseEstimator):
 def vote(rows: NDArray, labels: NDArray, X: NDArray, k: int, classes: int) -> NDArray[np.float64]:
     """Return each class's share among the `k` of `rows` that are nearest to each row of `X`."""
     check_count("k", k, least=1)
-    blocks = row_blocks(len(X), len(rows), cells=1 << 18)
+    blocks = row_blocks(len(X), len(rows))  # small enough for the processor's cache
     voters = np.vstack([nearest(cdist(X[block], rows, "sqeuclidean"), k) for block in blocks])
     return (labels[voters, None] == np.arange(classes)).mean(axis=1)
 
