@@ -73,7 +73,9 @@ __all__ = [
     "positive_region",
     "read_table",
     "select_attributes",
-    "upper_approximation", "measures", "relations",
+    "upper_approximation",
+    "measures",
+    "relations",
 ]
 
 # Imported on first use: their libraries take seconds to load.

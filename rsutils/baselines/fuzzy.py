@@ -126,7 +126,7 @@ def inclusion(counts: Counts) -> NDArray:
 
 
 def _similarity(reach: float, distances: Values, *_: Rows) -> Values:
-    return (1 - distances) * (distances <= reach)
+    return np.where(distances <= reach, 1 - distances, 0)
 
 
 def _exceeds(reach: float, classes: Values, labels: Rows, d: Values, x: Rows, y: Rows) -> NDArray:

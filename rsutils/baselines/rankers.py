@@ -195,7 +195,8 @@ def _relevance(table: DecisionTable, values: Values, labels: Labels) -> Values:
     """Return the share of each column's scatter that lies between the classes."""
     plain = ~table.is_categorical & ~np.isnan(values).any(axis=0)
     shares = np.zeros(len(plain))
-    shares[plain] = 1 - 1 / (1 + fisher_ratios(values[:, plain], labels))
+    if plain.any():
+        shares[plain] = 1 - 1 / (1 + fisher_ratios(values[:, plain], labels))
     for column in np.flatnonzero(~plain):
         filled = ~np.isnan(values[:, column])
         own, classes = values[filled, column], labels[filled]

@@ -76,20 +76,20 @@ def sfse_like(table: DecisionTable, radius: float = 0.15, min_gain: float = 0.00
     >>> sfse_like(load_dataset("wine").hide_labels(0.5)).attributes[0]
     'od280/od315_of_diluted_wines'
     """
-    relation, extra = box(check_table(table), radius), len(table.classes)
-    granules = Granules(table, relation, labels=np.where(table.labels < 0, extra, table.labels))
-    known = granules.labels < extra  # the unlabelled objects are one more class
-    sizes, pairs = np.bincount(granules.labels[known], minlength=extra), np.sum(~known) ** 2
+    # The unlabelled objects are one more class, number 0.
+    granules = Granules(table, box(check_table(table), radius), labels=table.labels + 1)
+    known = granules.labels > 0
+    labels, pairs = granules.labels[known] - 1, np.sum(~known) ** 2
 
     def entropy(counts: Counts) -> NDArray:
-        members = counts.members[..., :extra, :].compress(known, axis=-1)
-        return conditional_tolerance_entropy(Counts(members, sizes, granules.labels[known]))
+        members = counts.members[..., 1:, :].compress(known, axis=-1)
+        return conditional_tolerance_entropy(Counts(members, counts.class_sizes[1:], labels))
 
     worst = float(entropy(granules.start.counts())) or 1
 
     @vectorised(ignores_pure=False)
     def score(counts: Counts) -> NDArray:
-        together = counts.members[..., extra:, :].compress(~known, axis=-1).sum(axis=(-2, -1))
+        together = counts.members[..., 0, :].compress(~known, axis=-1).sum(axis=-1)
         return 1 - entropy(counts) / worst + (pairs - together) / (pairs or 1)
 
     return forward_select(granules, score, min_gain)

@@ -42,7 +42,7 @@ def ball(radius: float, weights: Mapping[Hashable, float] | None = None) -> Rela
     --------
     >>> import rsutils as rs
     >>> rs.Granules(rs.load_dataset("iris"), ball(0.05)).neighbours()[0]
-    [0, 17, 27]
+    [0, 17, 27, 39]
     """
     reach = (check_amount("radius", radius) * SLACK) ** 2
     engine = partial(ClosePairs, reach=reach)

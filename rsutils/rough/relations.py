@@ -92,7 +92,7 @@ def within(radius: Radius, missing: Missing = "wildcard") -> Relation:
     --------
     >>> import rsutils as rs
     >>> rs.Granules(rs.load_dataset("iris"), within(0.1)).neighbours(["SL", "SW", "PL"])[0]
-    [0, 4, 7, 17, 27, 28, 39, 40, 49]
+    [0, 4, 7, 17, 27, 28, 39, 40]
     """
     check_choice("missing", missing, ["wildcard", "value"])
     if hasattr(radius, "items"):

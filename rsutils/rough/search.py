@@ -1,4 +1,4 @@
-"""Greedy searches: the book-keeping that all of them share, and forward selection by any measure."""
+"""Greedy searches: the book-keeping that they share, and forward selection by any measure."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Any

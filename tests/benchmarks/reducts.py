@@ -18,7 +18,7 @@ from sklearn.datasets import load_digits
 
 import rsutils as rs
 from rsutils.papers import cost_sensitive as cs
-from rsutils.rough.relations import within
+from rsutils.rough.engine.runs import is_within
 from tests.benchmarks.timing import peak_megabytes, report, timed
 
 WDBC = rs.load_dataset("wdbc").discretize(4)
@@ -104,7 +104,7 @@ def dense_clauses(table, radius):
     positive = table.objects.isin(rs.positive_region(table, radius=radius))
     needed = positive[left] | positive[right]
     gaps = table.values[left[needed]] - table.values[right[needed]]
-    clauses = np.unique(~within(gaps, radius.to_numpy()), axis=0)
+    clauses = np.unique(~is_within(gaps, radius.to_numpy()), axis=0)
     return clauses[clauses.sum(axis=1).argsort(kind="stable")]
 
 

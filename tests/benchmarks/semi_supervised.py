@@ -8,7 +8,7 @@ from scipy.special import xlogy
 
 import rsutils as rs
 from rsutils.papers.semi_supervised import t3i
-from rsutils.rough.relations import within
+from rsutils.rough.engine.runs import is_within
 from rsutils.rough.search import first_best
 from tests.benchmarks.timing import gaussian_table, peak_megabytes, report, timed
 
@@ -20,7 +20,7 @@ def dense_t3i(table, theta):
     parts = values[labels >= 0], values[labels < 0]
     rate, ends = np.mean(labels < 0), np.bincount(labels[labels >= 0]).cumsum()[:-1]
     near = [
-        [within(part[:, a, None] - part[:, a], radius) for part in parts]
+        [is_within(part[:, a, None] - part[:, a], radius) for part in parts]
         for a, radius in enumerate(theta * np.ptp(parts[0], axis=0))
     ]
 

@@ -15,7 +15,7 @@ import numpy as np
 import rsutils as rs
 from rsutils.baselines import fuzzy_rough_quickreduct
 from rsutils.papers import variable_granularity as vg
-from rsutils.rough.relations import SLACK
+from rsutils.rough.engine.runs import SLACK
 from rsutils.rough.search import TIE, first_best
 from tests.benchmarks.timing import gaussian_table, peak_megabytes, report, timed
 

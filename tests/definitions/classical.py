@@ -11,7 +11,8 @@ from tests.definitions.tables import subsets
 
 class Classical:
     def __init__(self, table, radius=0, missing="wildcard"):
-        self.C, self.value, self.d = table.attributes, table.X.to_dict(), table.y.dropna().to_dict()
+        self.C, self.value = table.attributes, table.X.to_dict()
+        self.d = table.y[table.X.notna().any(axis=1) | (missing == "value")].dropna().to_dict()
         self.categorical, self.missing = table.categorical, missing
         self.radius = radius if isinstance(radius, dict) else dict.fromkeys(self.C, radius)
         self.alike = cache(self.alike)

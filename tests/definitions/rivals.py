@@ -1,98 +1,168 @@
-"""The stand-ins for T3I's rivals, pair by pair."""
+"""The rivals' scores on dense matrices and plain counts."""
 
 from collections import Counter
-from math import log2
+from math import log, log2
 
+import numpy as np
 import pandas as pd
 
-from tests.definitions.semi_supervised import within
+from tests.definitions.granules import SLACK, Dense, first_best, forward
 
 
-class Rivals:
+class Rivals(Dense):
+    """Each rough-set rival as its relation, its measure and its least gain."""
+
+    def nrs(self):
+        return lambda B: self.ball(B, 0.15), self.dependency, 0.001
+
+    def variable_precision(self):
+        return lambda B: self.ball(B, 0.15), lambda R: np.mean(self.own_share(R) >= 0.9), 0.001
+
+    def scaled(self):
+        numbers = pd.DataFrame(self.values).drop(columns=self.categorical)
+        return (numbers - numbers.min()) / (numbers.max() - numbers.min()).replace(0, 1)
+
+    def wnrs(self):
+        X = self.scaled().fillna(self.scaled().mean()).fillna(0)
+        sizes = abs(np.linalg.pinv(X, rtol=1e-14) @ (self.labels + 1)) if X.size else np.ones(0)
+        weights = dict(zip(X, sizes * len(sizes) / (sizes.sum() or 1), strict=True))
+        return lambda B: self.ball(B, 0.15, weights), self.dependency, 0.001
+
+    def nsi(self):
+        def score(R):
+            classes = [self.labels == label for label in set(self.labels)]
+            ratios = [((~R[:, ~T].any(1)).sum() or 0.5) / R[:, T].any(1).sum() for T in classes]
+            return sum((1 - ratio) * log(ratio) for ratio in ratios)
+
+        return lambda B: self.ball(B, 0.15), score, 0.001
+
+    def nmi(self):
+        return lambda B: self.largest(B) <= 0.15 * SLACK, self.information, 0.01
+
+    def fmi(self):
+        return lambda B: self.fuzzy(B, 0.25), self.information, 0.01
+
+    def fnrs(self):
+        def relation(B):
+            return (1 - self.largest(B)) * (self.largest(B) <= 0.25 * SLACK)
+
+        counts = self.counts(relation(self.C))
+        fuzzy_class = (counts / counts.sum(axis=1, keepdims=True)).T[self.labels]
+        return relation, lambda R: (fuzzy_class + 1e-9 >= R).all(axis=1).mean(), 0.001
+
+    def frqr(self):
+        sigma = self.scaled().std().fillna(1).replace(0, 1)
+
+        def relation(B):
+            each = (1 - self.stack(B, lambda a: self.distance(a) / sigma.get(a, 1))).clip(min=0)
+            return (each.sum(axis=0) - len(B) + 1).clip(min=0)
+
+        return relation, self.dependency, 0
+
+
+class Filters:
+    """The rankers, on the labelled rows."""
+
     def __init__(self, table):
-        self.table, self.U, self.d = table, list(table.X.index), table.y.dropna().to_dict()
-        self.value, self.hidden = table.X.to_dict(), list(table.unlabelled)
-        numeric = table.X.drop(columns=table.categorical)
-        self.spread = (numeric.max() - numeric.min()).to_dict()
-
-    def delta(self, a, e, t):
-        v, w = self.value[a][e], self.value[a][t]
-        if pd.isna(v) or pd.isna(w) or v == w:
-            return 0
-        return abs(v - w) / self.spread[a] if a in self.spread else 1
-
-    def near(self, P, e, among):
-        return [t for t in among if all(within(self.delta(a, e, t), 0.15) for a in P)]
-
-    def h(self, P, d):
-        def entropy(Q):
-            votes = [Counter(d[t] for t in self.near(Q, e, d)) for e in d]
-            return sum(c * log2(v.total() / c) for v in votes for c in v.values())
-
-        return entropy(P) / entropy([]) if entropy([]) else 0
-
-    def greedy(self, score):
-        P = []
-        while rest := [a for a in self.table.attributes if a not in P]:
-            best = max(rest, key=lambda a: round(score([*P, a]), 10))
-            if P and score([*P, best]) - score(P) <= 0.001 + 1e-12:
-                break
-            P.append(best)
-        return P
-
-    def mehar(self):
-        def distance(e, t):
-            return round(sum(self.delta(a, e, t) ** 2 for a in self.value), 10)
-
-        def vote(e):
-            return Counter(d[t] for t in sorted(d, key=lambda t: distance(e, t))[:5]).most_common()[
-                0
-            ]
-
-        def score(P):
-            pure = sum(len({d[t] for t in self.near(P, e, d)}) == 1 for e in d)
-            return 1 - (1 - pure / len(d)) * self.h(P, d)
-
-        d = dict(self.d)
-        while fresh := {e: vote(e)[0] for e in self.U if e not in d and vote(e)[1] >= 4}:
-            d |= fresh
-        return self.greedy(score)
-
-    def sfse(self):
-        def score(P):
-            pairs = sum(len(self.near(P, e, self.hidden)) for e in self.hidden)
-            return 1 - self.h(P, self.d) + (1 - pairs / len(self.hidden) ** 2 if pairs else 0)
-
-        return self.greedy(score)
-
-    def shivam(self):
-        def lower(P, e):
-            others = [t for t in self.U if self.d.get(t, t) != self.d.get(e, e)]
-            m = max((min(1 - self.delta(a, e, t) for a in P) for t in others), default=0)
-            return (1 + (1 - m) / (1 + m) - m) / 2
-
-        return self.greedy(lambda P: sum(lower(P, e) for e in self.U) / len(self.U))
+        self.table = table.take(table.labels >= 0)
+        self.C, self.d = table.attributes, table.decision
 
     def relevance(self, a):
-        known = [e for e in self.d if pd.notna(self.value[a][e])]
-        size = Counter(self.d[e] for e in known)
-        pairs = [(e, t, self.delta(a, e, t) ** 2) for e in known for t in known]
-        total = sum(square / len(known) for _, _, square in pairs)
-        inside = sum(square / size[self.d[e]] for e, t, square in pairs if self.d[e] == self.d[t])
+        rows = self.table.frame[[a, self.d]].dropna().to_numpy().tolist()
+        size, is_category = Counter(k for _, k in rows), a in self.table.categorical
+        pairs = [(j, k, v != w if is_category else (v - w) ** 2) for v, j in rows for w, k in rows]
+        total = sum(square / len(rows) for _, _, square in pairs)
+        inside = sum(square / size[j] for j, k, square in pairs if j == k)
         return 1 - inside / total if total else 0
 
-    def irredundant(self, by_relevance):
-        cut = self.table.take(self.table.labels >= 0).discretize(5).frame.astype(str).fillna("gap")
+    def ranked(self):
+        return sorted(self.C, key=lambda a: -round(self.relevance(a), 10))
 
-        def H(*names):
-            counts = Counter(zip(*(cut[name] for name in names), strict=True))
-            return sum(c / len(cut) * log2(len(cut) / c) for c in counts.values())
+    def mrmr(self):
+        cut, chosen = self.table.frame, []
+        for a in set(self.C) - set(self.table.categorical):
+            centred = cut[a] - cut[a].mean()
+            cut[a] = np.sign(centred) * (centred.abs() > cut[a].std(ddof=0) * SLACK + 1e-14) + 0.0
+
+        def score(a):
+            return shared(cut, a, self.d) - np.mean([shared(cut, a, b) for b in chosen] or [0])
+
+        while len(chosen) < len(self.C):
+            chosen.append(first_best({a: score(a) for a in self.C if a not in chosen}))
+        return chosen
+
+    def rnr(self):
+        cut, kept = self.table.discretize(5).frame, []
 
         def uncertainty(a, b):
-            return 2 - 2 * H(a, b) / (H(a) + H(b)) if H(a) + H(b) else 0
+            return 2 * shared(cut, a, b) / (shared(cut, a, a) + shared(cut, b, b) or 1)
 
-        kept = []
-        for a in by_relevance:
-            if all(uncertainty(a, b) < uncertainty(a, self.table.decision) - 1e-12 for b in kept):
+        for a in self.ranked():
+            if all(uncertainty(a, b) < uncertainty(a, self.d) - 1e-12 for b in kept):
                 kept.append(a)
         return kept
+
+
+def shared(frame, a, b):
+    x, y = ([None if pd.isna(v) else v for v in frame[name]] for name in (a, b))
+    pairs, n = Counter(zip(x, y, strict=True)), len(frame)
+    return sum(c / n * log2(c * n / (x.count(u) * y.count(v))) for (u, v), c in pairs.items())
+
+
+class SemiSupervised(Dense):
+    """The stand-ins for T3I's rivals, on all rows that have a known value."""
+
+    def __init__(self, table):
+        super().__init__(type(table)(table.X.assign(d=0), "d", table.categorical, []))
+        self.labels = table.labels[~np.isnan(table.values).all(axis=1)]
+        self.known = self.labels >= 0
+
+    def box(self, B, among):
+        return (self.largest(B) <= 0.15 * SLACK)[np.ix_(among, among)]
+
+    def tolerance_entropy(self, B, labels):
+        def bits(B):
+            votes = [Counter(labels[labels >= 0][row]) for row in self.box(B, labels >= 0)]
+            return sum(c * log2(v.total() / c) for v in votes for c in v.values())
+
+        return bits(B) / bits([]) if bits([]) else 0
+
+    def search(self, score, labels):
+        def entropy(B):
+            R, y = self.box(B, labels >= 0), labels[labels >= 0]
+            return -np.log2((R & np.equal.outer(y, y)).sum(axis=1) / R.sum(axis=1)).mean()
+
+        return forward(self.C, score, 0.001, entropy)
+
+    def mehar(self):
+        labels, voters = self.labels.copy(), np.flatnonzero(self.known).tolist()
+        squares = (self.euclid(self.C) ** 2).round(10)
+
+        def vote(e):
+            return Counter(labels[sorted(voters, key=squares[e].__getitem__)[:5]]).most_common()[0]
+
+        while fresh := {e: vote(e)[0] for e in np.flatnonzero(labels < 0) if vote(e)[1] >= 4}:
+            labels[list(fresh)] = list(fresh.values())
+            voters += fresh
+
+        def score(B):
+            pure = [len(set(labels[labels >= 0][row])) == 1 for row in self.box(B, labels >= 0)]
+            return 1 - (1 - np.mean(pure)) * self.tolerance_entropy(B, labels)
+
+        return self.search(score, labels)
+
+    def sfse(self):
+        def score(B):
+            apart = 1 - self.box(B, ~self.known).mean() if not self.known.all() else 0
+            return 1 - self.tolerance_entropy(B, self.labels) + apart
+
+        return self.search(score, np.where(self.known, self.labels, 99))
+
+    def shivam(self):
+        classes = np.where(self.known, self.labels, 99 + np.arange(self.n))
+
+        def score(B):
+            m = ((1 - self.largest(B)) * np.not_equal.outer(classes, classes)).max(axis=1)
+            return np.mean((1 + (1 - m) / (1 + m) - m) / 2)
+
+        return self.search(score, self.labels)

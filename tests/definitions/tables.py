@@ -26,7 +26,7 @@ def hybrid_tables(draw, rows=10, columns=4, gaps=True, unlabelled=True):
             categorical.append(name)
         frame[name] = column(list("pqrs") if name in categorical else NUMBERS, gaps)
     frame["d"] = ["A", *column(list("BAC"), 2 * unlabelled)[1:]]
-    return rs.DecisionTable(pd.DataFrame(frame).rename(index="u{}".format), "d", categorical)
+    return rs.DecisionTable(pd.DataFrame(frame).rename(index="u{}".format), "d", categorical, [])
 
 
 def random_table(seed, rows, classes=3):
@@ -36,6 +36,11 @@ def random_table(seed, rows, classes=3):
     frame["e"] = rng.choice(list("pqrstu"), rows)
     frame["d"] = (frame["a"] + rng.normal(size=rows)).round() % classes
     return rs.DecisionTable(frame.mask(rng.random(frame.shape) < [0.1, 0, 0.02, 0.1, 0.3]), "d")
+
+
+def says_something(table):
+    """Whether a labelled row has a known value."""
+    return not np.isnan(table.values[table.labels >= 0]).all()
 
 
 def subsets(attributes):

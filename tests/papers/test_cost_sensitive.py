@@ -22,7 +22,8 @@ def test_heuristics_equal_their_twins_and_never_beat_the_optimum(table, precisio
         dict(zip(neds.attributes, prices, strict=False)),
     )
     assume(twin.positive(twin.C))
-    by_delta = [cs.weighted_reduct(neds, costs, errors, delta) for delta in (0, 2, 9)]
+    covering = cs.Covering(neds, errors)
+    by_delta = [cs.weighted_reduct(covering, costs, delta=delta) for delta in (0, 2, 9)]
     for delta, found in zip((0, 2, 9), by_delta, strict=True):
         assert found.attributes == twin.weighted(costs, lambda c, delta=delta: 1 + delta / c)
     baseline = cs.weighted_reduct(neds, costs, errors, exponent=-1.5)

@@ -92,7 +92,9 @@ def test_degenerate_columns_and_one_class_work():
 def test_an_identifier_needs_no_table_of_all_its_pairs(monkeypatch):
     monkeypatch.setattr(distance, "MAX_PROFILES", 3)
     table = rs.load_dataset("wine").hide_labels(0.5)
-    named = rs.DecisionTable(table.frame.assign(name=table.objects.astype(str)), "class")
+    named = rs.DecisionTable(
+        table.frame.assign(name=table.objects.astype(str)), "class", identifiers=[]
+    )
     assert ss.t3i(named).attributes == ["name"]
     assert "identifier" in ss.t3i(named).notes[-1]
     with pytest.raises(ValueError, match="'make' has .* categories"):

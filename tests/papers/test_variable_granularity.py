@@ -25,11 +25,11 @@ def test_the_model_equals_its_twin(table, perspective, scale):
     assert np.allclose(ours.radii, pd.DataFrame(twin.r))
     assert np.allclose(vg.fisher_scores(table), list(map(twin.fisher, twin.C)))
     for B in subsets(twin.C):
-        assert all(set(near) == twin.N(B, i) for i, near in ours.neighbourhoods(B).items())
+        assert all(set(near) == twin.N(B, i) for i, near in ours.neighbours(B).items())
         assert set(ours.positive_region(B)) == twin.positive_region(B)
         for T in (set(), set(twin.U[::2]), set(twin.U)):
-            assert set(ours.lower_approximation(B, T)) == twin.lower(B, T)
-            assert set(ours.upper_approximation(B, T)) == twin.upper(B, T)
+            assert set(ours.lower(B, T)) == twin.lower(B, T)
+            assert set(ours.upper(B, T)) == twin.upper(B, T)
         found = [ours.dependency(B), ours.entropy(B), ours.criterion(B)]
         assert np.allclose(found, [twin.gamma(B), twin.entropy(B), twin.criterion(B)])
 
@@ -67,7 +67,7 @@ def test_the_eight_rows():
     granules = vg.Granulation(EIGHT)
     assert vg.states(EIGHT).loc[0, "a0"] == pytest.approx(6 / 13)
     assert vg.fisher_scores(EIGHT).round(4).tolist() == [5.6277, 0.0263, 0.2105]
-    near = granules.neighbourhoods("a0")
+    near = granules.neighbours("a0")
     assert near[0] == [0, 1, 5] and near[1] == [1, 3]
     criteria = [granules.criterion(B) for B in ("a0", ["a0", "a1"], ["a0", "a2"])]
     assert criteria == pytest.approx([1.551618, 1.403289, 2])
@@ -81,7 +81,9 @@ def test_wine_and_wdbc():
     wdbc = rs.load_dataset("wdbc")
     found = vg.select(wdbc)
     assert wdbc.positions(found) == [22, 27, 1, 10, 28, 24, 21, 29, 11, 15, 26, 8, 4, 14]
-    assert found.trace.iloc[-1, 2:].tolist() == pytest.approx([1.855055, 0.978910])
+    assert [found.trace["criterion"].iloc[-1], found.dependency] == pytest.approx(
+        [1.855055, 0.978910]
+    )
 
 
 def test_fisher_scores_are_scikit_learns_f_up_to_a_factor():
@@ -102,7 +104,7 @@ def test_a_radius_of_ones_own():
 
     expected = vg.select(WINE, "individual-optimistic").attributes
     assert vg.select(WINE, radius=optimistic).attributes == expected
-    assert vg.Granulation(EIGHT, radius=lambda *_: 1).neighbourhoods("a0")[3] == [1, 2, 3]
+    assert vg.Granulation(EIGHT, radius=lambda *_: 1).neighbours("a0")[3] == [1, 2, 3]
 
 
 def test_unlabelled_rows_are_left_out_and_the_result_says_so():
@@ -143,8 +145,8 @@ def test_bad_options_are_refused(options, message):
 
 def test_objects_must_be_known_and_distinct():
     with pytest.raises(ValueError, match="99 is not the index label"):
-        vg.Granulation(EIGHT).lower_approximation("a0", [0, 99])
+        vg.Granulation(EIGHT).lower("a0", [0, 99])
     with pytest.raises(ValueError, match="share an index label, 0"):
-        vg.Granulation(EIGHT.take([0, 0, 7])).neighbourhoods("a0")
+        vg.Granulation(EIGHT.take([0, 0, 7])).neighbours("a0")
     with pytest.raises(ValueError, match="limit of 10,000"):
-        vg.Granulation(overlapping_table(0, 10_001, 1)).neighbourhoods("a0")
+        vg.Granulation(overlapping_table(0, 10_001, 1)).neighbours("a0")

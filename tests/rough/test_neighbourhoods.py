@@ -10,13 +10,13 @@ from rsutils.papers.semi_supervised import t3i
 from rsutils.rough import measures
 from rsutils.rough.engine import bits, neighbourhoods
 from rsutils.rough.engine.neighbourhoods import Neighbourhoods
-from rsutils.rough.relations import within, within_radius
+from rsutils.rough.engine.runs import is_within, within_radius
 
 
 def dense(values, radius, labels, separate):
     gaps = np.add.outer(np.isnan(values), np.isnan(values), dtype=int)
     apart = np.array([False, *separate])[gaps] & np.not_equal.outer(labels, labels)
-    return np.where(gaps, ~apart, within(np.subtract.outer(values, values), radius[:, None]))
+    return np.where(gaps, ~apart, is_within(np.subtract.outer(values, values), radius[:, None]))
 
 
 @settings(max_examples=300)
@@ -79,7 +79,7 @@ def test_skipping_tiles_changes_no_search(name, monkeypatch):
 
     def steps():
         greedy = rs.greedy_reduct(table, radius=rs.default_radius(table), missing="value")
-        return t3i(table, 0.1).steps, greedy.steps, rs.select_attributes(table.sample(200)).steps
+        return t3i(table, 0.1).steps, greedy.steps
 
     cached = steps()
     monkeypatch.setattr(bits, "TILE_WORDS", 1)

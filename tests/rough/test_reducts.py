@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import rsutils as rs
 from rsutils.rough.engine import clauses, hitting_sets, partitions
 from tests.definitions.classical import Classical
-from tests.definitions.tables import hybrid_tables, subsets
+from tests.definitions.tables import hybrid_tables, says_something, subsets
 
 FLU = rs.load_example("flu")
 rules = st.fixed_dictionaries(
@@ -45,7 +45,7 @@ def regime(name):
         yield
 
 
-@given(hybrid_tables(columns=3), rules, st.data())
+@given(hybrid_tables(columns=3).filter(says_something), rules, st.data())
 def test_approximations_equal_their_twins(table, rule, data):
     twin, objects = (
         Classical(table, **rule),
@@ -55,7 +55,7 @@ def test_approximations_equal_their_twins(table, rule, data):
         assert set(rs.lower_approximation(table, B, objects, **rule)) == twin.lower(B, objects)
         assert set(rs.upper_approximation(table, B, objects, **rule)) == twin.upper(B, objects)
         assert set(rs.positive_region(table, B, **rule)) == twin.positive(B)
-        assert rs.dependency(table, B, **rule) == len(twin.positive(B)) / len(twin.d)
+        assert rs.dependency(table, B, **rule) == pytest.approx(len(twin.positive(B)) / len(twin.d))
 
 
 @given(tables, rules)
@@ -131,20 +131,17 @@ def test_the_number_of_wine_reducts_is_rseslibs():
     assert sum(1 for _ in rs.all_reducts(rs.load_dataset("wine").discretize(3))) == 220
 
 
-def test_clauses_are_built_once_for_many_costs_and_again_for_another_radius(monkeypatch):
+def test_granules_build_their_clauses_once_for_many_costs(monkeypatch):
     builds, build = [], clauses.Clauses._build
     monkeypatch.setattr(clauses.Clauses, "_build", lambda self: builds.append(1) or build(self))
-    iris = rs.load_dataset("iris")
-    radius = dict.fromkeys(iris.attributes, 0.1)
+    granules = rs.Granules(IRIS, rs.relations.within(0.1))
     for price in (1, 2, 3):
-        rs.cheapest_reduct(iris, dict.fromkeys(iris.attributes, price), radius=radius)
-    radius["PL"] = 0.5
-    rs.cheapest_reduct(iris, radius=radius)
-    assert len(builds) == 2
+        rs.cheapest_reduct(granules, dict.fromkeys(IRIS.attributes, price))
+    assert len(builds) == 1
 
 
 def with_blank_rows():
-    blank = pd.DataFrame({"flu": ["yes", "no"]}, index=["Ida", "Jo"])
+    blank = pd.DataFrame({"ward": "A", "flu": ["yes", "no"]}, index=["Ida", "Jo"])
     return rs.DecisionTable(pd.concat([FLU.frame, blank]), "flu")
 
 

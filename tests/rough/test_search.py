@@ -1,42 +1,57 @@
+from itertools import product
+
 import numpy as np
+import pandas as pd
 
-from rsutils.rough.search import greedy_search, one_pass
+import rsutils as rs
+from rsutils import measures
 
-COVERS = {"<b>": {1, 2, 4, 5}, "$x$": {1, 2, 3}, "c": {4, 5, 6}, "copy": {4, 5, 6}}
-SETS = list(COVERS.values())
-
-
-def covered(chosen):
-    return len(set().union(*(SETS[a] for a in chosen)))
+BITS = pd.DataFrame(product([0, 1], repeat=5), columns=["<b>", "$x$", "c", "e", "f"])
 
 
-def search(**rules):
-    def score(chosen, rest):
-        return {"covered": np.array([covered([*chosen, a]) for a in rest])}
-
-    return greedy_search(list(COVERS), [], lambda chosen, a: [*chosen, a], score, **rules)
+def granules(decision, **more):
+    return rs.Granules(rs.DecisionTable(BITS.assign(**more, d=decision), "d"))
 
 
-def test_ties_go_to_the_first_attribute():
-    assert search(min_gain=0).attributes == ["<b>", "$x$", "c"]
+def test_the_search_goes_on_while_nothing_is_certain_and_entropy_leads_it():
+    majority = granules(BITS[["c", "e", "f"]].sum(axis=1) > 1)
+    found = rs.forward_select(majority)
+    assert found.attributes == ["c", "e", "f"]
+    assert found.trace["dependency"].tolist() == [0, 0.5, 1]
 
 
-def test_without_a_rule_everything_is_used():
-    assert search().stopped_because == "every attribute was used"
+def test_pruning_removes_what_an_xor_made_the_search_take():
+    found = rs.forward_select(granules(BITS["c"] ^ BITS["f"]), prune=True)
+    assert found.attributes == ["c", "f"]
+    assert found.trace["action"].tolist() == ["add"] * 4 + ["drop"] * 2
+    assert found.plot().get_yticklabels()[0].get_text() == "+ <b> (dropped)"
+    assert found.plot().get_yticklabels()[1].get_text() == r"+ \$x\$ (dropped)"
+    assert "<b>" not in found._repr_html_()
+
+
+def test_a_tie_goes_to_the_first_column():
+    assert rs.forward_select(granules(BITS["c"], copy=BITS["c"])).attributes == ["c"]
 
 
 def test_the_first_attribute_is_taken_whatever_it_gains():
-    assert search(min_gain=100).attributes == ["<b>"]
+    found = rs.forward_select(granules(BITS["c"] + 2 * BITS["e"]), measures.mutual_information, 100)
+    assert found.attributes == ["c"]
 
 
-def test_pruning_is_traced():
-    found = search(min_gain=0, prune=lambda chosen: one_pass(chosen, lambda s: covered(s) == 6))
-    assert found.attributes == ["$x$", "c"]
-    assert found.trace["action"].tolist() == ["add", "add", "add", "drop"]
-    assert found.plot().get_yticklabels()[0].get_text() == "+ <b> (dropped)"
+def test_with_one_class_there_is_nothing_to_go_on_for():
+    assert len(rs.forward_select(granules(0))) == 1
 
 
-def test_names_stay_text():
-    found = search(min_gain=0)
-    assert "<b>" not in found._repr_html_()
-    assert found.plot().get_yticklabels()[1].get_text() == r"+ \$x\$"
+def test_without_a_stop_everything_is_used():
+    found = rs.forward_select(granules(BITS.sum(axis=1) % 2))
+    assert found.stopped_because == "every attribute was used"
+
+
+def test_a_measure_may_multiply_large_counts_and_change_them():
+    def cubes(counts, labels):
+        counts **= 3
+        return -counts.sum()
+
+    table = rs.DecisionTable(pd.DataFrame({"a": np.arange(4000) % 2, "d": 0}), "d")
+    found = rs.forward_select(rs.Granules(table, rs.relations.within(0.5)), cubes)
+    assert found.trace["cubes"].tolist() == [-4000 * 2000**3]

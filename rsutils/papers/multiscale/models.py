@@ -129,10 +129,10 @@ def _prepared(scales: MultiScaleTable, consistency: Consistency) -> MultiScaleTa
         return scales
     if consistency == "generalized":
         return scales.generalized()
-    relation = scales.relation
+    doubtful = scales.granules.objects[scales.relation.boundary]
     raise ValueError(
         "The table is inconsistent, so no combination is consistent: even at the finest scales, "
-        f"objects {listing(scales.granules.objects[relation.boundary], 4)} each equal one with another "
+        f"objects {listing(doubtful, 4)} each equal one with another "
         "label. Use consistency='positive-region' or 'generalized'."
     )
 

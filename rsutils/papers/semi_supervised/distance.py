@@ -115,9 +115,9 @@ def _categorical(theta: float, table: DecisionTable, column: int) -> Runs:
     most = min(MAX_PROFILES, int((MAX_COMPARISONS / tallies.shape[1]) ** 0.5))
     if len(profiles) > most:
         raise ValueError(
-            f"Attribute {table.attributes[column]!r} has {len(profiles):,} categories with distinct "
-            f"class frequencies, past the limit of {most:,}. Merge its rare categories, "
-            "or drop it."
+            f"Attribute {table.attributes[column]!r} has {len(profiles):,} categories with "
+            f"distinct class frequencies, past the limit of {most:,}. Merge its rare "
+            "categories, or drop it."
         )
     links = is_within(cdist(profiles, profiles, "cityblock") / 2, theta)
     recoded = len(profiles) + np.cumsum(~seen) - 1

@@ -23,7 +23,9 @@ class Counts:
         blocks of a partition, each owned by all its members.
     """
 
-    def __init__(self, members: NDArray, class_sizes: NDArray, labels: NDArray | None = None):
+    def __init__(
+        self, members: NDArray, class_sizes: NDArray, labels: NDArray | None = None
+    ) -> None:
         self.members, self.class_sizes, self.labels = members, class_sizes, labels
 
     @cached_property

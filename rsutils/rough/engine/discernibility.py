@@ -24,7 +24,9 @@ class Discernibility:
         Whether the relation is known to be symmetric, and to treat equal objects alike.
     """
 
-    def __init__(self, start: Partition | Neighbourhoods, codes: NDArray, is_symmetric: bool):
+    def __init__(
+        self, start: Partition | Neighbourhoods, codes: NDArray, is_symmetric: bool
+    ) -> None:
         self.start, self._codes, self.is_symmetric = start, codes, is_symmetric
         self.labels, self.width, self.differences = start.labels, len(codes), start.differences
         self.boundary = self.doubtful(range(self.width))
@@ -53,7 +55,7 @@ class Discernibility:
         return len(self.doubtful(attributes)) == len(self.boundary)
 
     def losses(self, attributes: Sequence[int], given: Iterable[int] = ()) -> Iterator[int]:
-        """Yield how many objects fall into doubt as each attribute, but no given one, is left out."""
+        """Yield how many fall into doubt without each attribute. Those given stay."""
         for granules in all_but_one(self.start.narrow(given), attributes, lambda g, a: g.narrow(a)):
             yield len(granules.rows) - len(self.boundary)
 

@@ -176,7 +176,9 @@ class Nearest(ClosePairs):
 class _LazyCounts(Counts):
     """Counts taken only on demand: the dependency needs just the nearest of another class."""
 
-    def __init__(self, pairs: ClosePairs, candidates: list[int], pick: int | slice = slice(None)):
+    def __init__(
+        self, pairs: ClosePairs, candidates: list[int], pick: int | slice = slice(None)
+    ) -> None:
         self.class_sizes, self.labels = np.bincount(pairs.labels), pairs.labels
         self._pairs, self._candidates, self._pick = pairs, candidates, pick
 
