@@ -67,7 +67,8 @@ def _granulate(
     compare: Any, combine: str, table: DecisionTable, columns: list[int], rows: Rows, labels: Rows
 ) -> Engine:
     """Keep crisp matrices as bits, and fuzzy ones as distances."""
-    n, names, found = len(rows), table.attributes, []
+    n, names = len(rows), table.attributes
+    found: list[Any] = []
     check_objects(n, MAX_OBJECTS)
     functions = compare if isinstance(compare, Mapping) else dict.fromkeys(names, compare)
     table.positions(functions)
@@ -80,7 +81,7 @@ def _granulate(
     if all(isinstance(each, Runs) for each in found):
         return Neighbourhoods(found, labels)
     for i, each in enumerate(found):
-        degrees = np.unpackbits(each.links, axis=1)[:n, :n] if isinstance(each, Runs) else each
+        degrees = np.unpackbits(each.links, axis=1)[:n, :n] if hasattr(each, "links") else each
         with np.errstate(divide="ignore"):
             found[i] = 1.0 - degrees if combine == "minimum" else -np.log(degrees, dtype=float)
     unused = np.zeros((len(found), n)), np.ones(len(found))

@@ -126,7 +126,7 @@ def forward_select(
         gain, goes_on = scores[best] - score, not search.chosen
         if is_empty(score):
             so_far = guide.start.narrow(search.chosen)
-            goes_on = goes_on or not is_empty(scores[best]) or so_far.counts().doubt.any()
+            goes_on = goes_on or not is_empty(scores[best]) or bool(so_far.counts().doubt.any())
             if is_empty(scores[best]):
                 best = first_best([scores, -so_far.try_each(candidates, conditional_entropy)])
         if not goes_on and gain <= min(min_gain, max(gained, 0)) + TIE:

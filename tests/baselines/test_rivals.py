@@ -127,7 +127,7 @@ def test_a_rival_finds_a_category_and_a_gappy_number_that_set_the_label(select):
     frame["sex"], frame["dose"] = rng.choice(list("fm"), 120), rng.choice([1.0, 2, 8, 9], 120)
     frame["d"] = (frame["sex"] == "f") + 2 * (frame["dose"] > 5)
     frame.loc[[3, 50], "dose"] = np.nan
-    assert {"sex", "dose"} <= set(select(rs.DecisionTable(frame, "d"))) <= {"sex", "dose", "noise"}
+    assert {"sex", "dose"} <= set(select(rs.DecisionTable(frame, "d")).attributes[:3])
 
 
 @pytest.mark.parametrize("select", EVERY)

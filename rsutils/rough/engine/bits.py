@@ -69,7 +69,7 @@ class Tile:
         """Return the bits of the neighbours that `Runs.links` adds."""
         codes = np.where(codes < 0, len(links) - 1, np.minimum(codes, len(links) - 1))
         few = len(rows) < len(links)
-        marks = np.unpackbits(links[codes[rows]] if few else links, axis=1)
+        marks = np.unpackbits(links[codes[rows]] if few else links, axis=1).view(bool)
         bits = pack(marks.take(codes[self._slots.ravel()], axis=1)) & self.everyone
         return bits if few else bits.take(codes[rows], axis=0)
 
