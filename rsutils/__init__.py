@@ -11,6 +11,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from rsutils import measures, relations
+from rsutils._console import spell_what_cannot_be_printed
 from rsutils.rough.approximations import (
     dependency,
     discernibility_matrix,
@@ -102,3 +103,6 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return sorted({*globals(), *_LAZY})
+
+
+spell_what_cannot_be_printed()

@@ -13,7 +13,12 @@ from rsutils.baselines.neighbourhood import box
 from rsutils.rough.distances import MAX_OBJECTS, fuzzy, space_of
 from rsutils.rough.engine.counts import Counts
 from rsutils.rough.granules import Granules
-from rsutils.rough.measures import conditional_tolerance_entropy, dependency, vectorised
+from rsutils.rough.measures import (
+    conditional_tolerance_entropy,
+    dependency,
+    indiscernible_pairs,
+    vectorised,
+)
 from rsutils.rough.search import forward_select
 from rsutils.rough.selection import Selection
 from rsutils.tables import DecisionTable, check_table
@@ -78,19 +83,13 @@ def sfse_like(table: DecisionTable, radius: float = 0.15, min_gain: float = 0.00
     """
     # The unlabelled objects are one more class, number 0.
     granules = Granules(table, box(check_table(table), radius), labels=table.labels + 1)
-    known = granules.labels > 0
-    labels, pairs = granules.labels[known] - 1, np.sum(~known) ** 2
-
-    def entropy(counts: Counts) -> NDArray:
-        members = counts.members[..., 1:, :].compress(known, axis=-1)
-        return conditional_tolerance_entropy(Counts(members, counts.class_sizes[1:], labels))
-
-    worst = float(entropy(granules.start.counts())) or 1
+    worst = float(conditional_tolerance_entropy(granules.start.counts().among(1))) or 1
+    pairs = np.count_nonzero(granules.labels == 0) ** 2
 
     @vectorised(ignores_pure=False)
     def score(counts: Counts) -> NDArray:
-        together = counts.members[..., 0, :].compress(~known, axis=-1).sum(axis=-1)
-        return 1 - entropy(counts) / worst + (pairs - together) / (pairs or 1)
+        apart = (pairs - indiscernible_pairs(counts.among(0, 1))) / (pairs or 1)
+        return 1 - conditional_tolerance_entropy(counts.among(1)) / worst + apart
 
     return forward_select(granules, score, min_gain)
 

@@ -43,6 +43,14 @@ class Counts:
         """The greatest degree to which each granule holds an object of a second class."""
         return self.members.max(axis=-2) != self.sizes
 
+    def among(self, first: int, stop: int | None = None) -> "Counts":
+        """Return the counts of a table that had only the objects of a range of classes."""
+        members, sizes = self.members[..., first:stop, :], self.class_sizes[first:stop]
+        if self.labels is None:
+            return Counts(members, sizes)
+        kept = (self.labels >= first) & (self.labels < first + len(sizes))
+        return Counts(members.compress(kept, axis=-1), sizes, self.labels[kept] - first)
+
     def total(self, per_granule: NDArray) -> NDArray:
         """Sum a value of each granule over the objects that own it."""
         return (per_granule * self.sizes if self.labels is None else per_granule).sum(axis=-1)
