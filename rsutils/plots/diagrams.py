@@ -10,6 +10,16 @@ from rsutils.plots.style import BLUE, INK, PALE, axes
 def flow_chart(steps: Sequence[str], loop: tuple[int, int, str] | None = None) -> Axes:
     """Draw steps from left to right, with an optional labelled arrow back to an earlier step.
 
+    Parameters
+    ----------
+    steps : list of str
+    loop : (int, int, str), optional
+        The positions of the steps at which the arrow starts and ends, and its label.
+
+    Returns
+    -------
+    Axes
+
     Examples
     --------
     >>> flow_chart(["start", "work", "done?"], loop=(2, 1, "no")).texts[0].get_text()

@@ -32,6 +32,10 @@ def hasse_diagram(
         Each is drawn as a coloured line.
     ax : Axes, optional
 
+    Returns
+    -------
+    Axes
+
     Examples
     --------
     >>> [text.get_text() for text in hasse_diagram((2, 1), acceptable=[(1, 1)]).texts]

@@ -64,6 +64,8 @@ class Claim:
     def _parts(self) -> tuple[str, list[str]]:
         """Return the verdict, and the lines that follow it."""
         values = f"printed {self.printed}; ours {self.computed}" if self.printed else self.computed
+        if self.printed == "true":
+            values = f"we find it {self.computed}"
         first = f"{self.where}, {self.claim}" + (f": {values}" * bool(values) * (not self.rule))
         cause = "Why" if self.verdict == "inconclusive" else "Cause"
         cause += f" ({WHOSE[self.whose]})" if self.whose else ""

@@ -25,7 +25,19 @@ def is_acceptable(
     combination: Sequence[int],
     consistency: Consistency = "positive-region",
 ) -> bool:
-    """Say whether a combination passes the test of consistency; see `lattice_model`.
+    """Say whether a combination passes the test of consistency.
+
+    Parameters
+    ----------
+    scales : MultiScaleTable
+    combination : sequence of int
+        A level for each attribute.
+    consistency : str
+        See `lattice_model`.
+
+    Returns
+    -------
+    bool
 
     Examples
     --------
@@ -52,6 +64,11 @@ def lattice_model(
         agree on a consistent table, and "plain" refuses any other. If the finest scales have no
         positive region, there is nothing to keep and the coarsest combination is optimal.
 
+    Returns
+    -------
+    iterator of tuple
+        In no particular order. Each tuple has a level for each attribute.
+
     Examples
     --------
     >>> from rsutils import load_dataset
@@ -70,6 +87,16 @@ def complement_model(
     A chain climbs from the finest combination to the coarsest in as few steps as it can. The
     results need not be optimal. The paper's prose stops at the last acceptable point of each chain;
     dropping those that lie below another is our addition, which its printed results need.
+
+    Parameters
+    ----------
+    scales : MultiScaleTable
+    consistency : str
+        See `lattice_model`.
+
+    Returns
+    -------
+    iterator of tuple
 
     Examples
     --------
@@ -95,6 +122,11 @@ def stepwise_model(
     order : list of str, optional
         Every attribute, in the order of their turns. The original method's order is not known to
         us. Ours starts with the attribute whose removal costs the least positive region.
+
+    Returns
+    -------
+    tuple of int
+        A level for each attribute.
 
     Examples
     --------

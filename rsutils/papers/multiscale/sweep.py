@@ -40,7 +40,7 @@ def sweep(scales: MultiScaleTable) -> list[tuple[int, ...]]:
     head, tail = levels[:split], levels[split:]
     merged = np.pad(_merging_levels(scales), [(1, 1), (0, 0)])
     grid = np.indices(tail).reshape(len(tail), -1)
-    above = _packed((grid[:, None] >= grid[:, :, None]).all(axis=0))
+    above = _packed(np.logical_and.reduce(grid[:, None] >= grid[:, :, None]))
     bad = np.tile(_packed(np.zeros((1, grid.shape[1]), bool))[0], (*head, 1))
     np.bitwise_or.at(bad, tuple(merged[:split]), above[np.ravel_multi_index(merged[split:], tail)])
     for axis, count in enumerate(head):
@@ -69,7 +69,7 @@ def _merging_levels(scales: MultiScaleTable) -> NDArray:
     labels[scales.relation.boundary] = -1
     x, y = np.nonzero(labels[:, None] < labels)
     levels = np.array([(codes[c][:, x] != codes[c][:, y]).sum(axis=0) for c in scales.columns])
-    return levels[:, (levels.T < scales.levels).all(axis=1)]
+    return levels[:, np.less(levels.T, scales.levels).all(axis=1)]
 
 
 def _packed(flags: NDArray) -> NDArray:

@@ -94,6 +94,10 @@ class MultiScaleTable:
         like : DecisionTable, optional
             Fit the bands on this table instead, such as the training rows of a fold.
 
+        Returns
+        -------
+        MultiScaleTable
+
         Examples
         --------
         >>> from rsutils import load_dataset
@@ -128,6 +132,10 @@ class MultiScaleTable:
             The column is level 1, and each step gives the next level: a dict from the values of
             the level below, the name of a column that holds it, or a list of cut points (the empty
             list ignores the attribute). If the first step is cut points, they give level 1.
+
+        Returns
+        -------
+        MultiScaleTable
 
         Examples
         --------
@@ -200,7 +208,17 @@ class MultiScaleTable:
         ]
 
     def at(self, combination: Sequence[int]) -> DecisionTable:
-        """Return the ordinary table with each attribute at one level, under its plain name."""
+        """Return the ordinary table with each attribute at one level, under its plain name.
+
+        Parameters
+        ----------
+        combination : sequence of int
+            A level for each attribute.
+
+        Returns
+        -------
+        DecisionTable
+        """
         decision = self.table.decision
         frame = self.table.frame.iloc[:, [*self.positions(combination), -1]]
         return DecisionTable(
@@ -209,6 +227,10 @@ class MultiScaleTable:
 
     def generalized(self) -> MultiScaleTable:
         """Replace each label by the set of labels in its finest block, which is consistent.
+
+        Returns
+        -------
+        MultiScaleTable
 
         Examples
         --------
