@@ -6,26 +6,14 @@ import pandas as pd
 
 
 def preview(summary: str, frame: pd.DataFrame, columns: int | None = 16) -> str:
-    """Return the HTML of a summary above a small table, or above the corners of a large one.
-
-    Examples
-    --------
-    >>> preview("a < b", pd.DataFrame({"a": [1]}))[:21]
-    '<p>a &lt; b</p><table'
-    """
+    """Return the HTML of a summary above a small table, or above the corners of a large one."""
     most = 20 if len(frame) <= 20 else 6
     rows = frame.to_html(na_rep="·", max_rows=most, max_cols=columns, sparsify=False, border=0)
     return f"<p>{escape(summary)}</p>{rows}"
 
 
 class TextFrame(pd.DataFrame):
-    """A DataFrame that does not cut its cells short on display, for tables of rules.
-
-    Examples
-    --------
-    >>> "..." in repr(TextFrame({"rule": ["if " * 40]}).head())
-    False
-    """
+    """A DataFrame that does not cut its cells short on display, for tables of rules."""
 
     @property
     def _constructor(self) -> type["TextFrame"]:

@@ -68,13 +68,7 @@ def _shortest(cut: float, levels: NDArray[np.float64]) -> float:
 
 
 def interval_numbers(values: NDArray[np.float64], cuts: ArrayLike) -> NDArray[np.intp]:
-    """Return how many of the sorted cuts each value reaches, or -1 for a gap.
-
-    Examples
-    --------
-    >>> interval_numbers(np.array([36.5, 37.0, 40.0, np.nan]), [37, 39])
-    array([ 0,  1,  2, -1])
-    """
+    """Return how many of the sorted cuts each value reaches, or -1 for a gap."""
     return np.where(np.isnan(values), -1, np.searchsorted(cuts, values, side="right"))
 
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import inspect
 import unicodedata
 import warnings
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -53,9 +53,8 @@ class Attribute:
         """Return a column's values as an array of this attribute's kind; see `Schema.conform`."""
         if self.kind == "numeric":
             return self._numbers(column)
-        if self.kind == "interval":
-            with suppress(ValueError):
-                return self._numbers(column)
+        if self.kind == "interval" and _are_numbers(column):
+            return self._numbers(column)
         codes, distinct = pd.factorize(column.array)
         values = [_as_category(value) for value in distinct]
         known = dict(zip(self.categories, self.categories, strict=True))
@@ -68,6 +67,8 @@ class Attribute:
         )
 
     def _numbers(self, column: pd.Series) -> np.ndarray:
+        if column.dtype == np.float64 and not np.isinf(numbers := column.to_numpy()).any():
+            return numbers
         if column.dtype.kind not in "iufb":
             cells = column.astype(object)
             column = pd.to_numeric(cells, errors="coerce")
@@ -115,7 +116,7 @@ class Attribute:
                 f"Column {self.name!r} has categories never seen before: {', '.join(unseen[:8])}"
                 f"{more}. The known ones are {listing(self.categories)}.",
                 UnseenCategoryWarning,
-                stacklevel=4,
+                stacklevel=_first_outside_frame(),
             )
         return found
 
@@ -271,6 +272,20 @@ def _as_category(value: Any) -> Any:
     if isinstance(value, np.floating):
         return float(str(value))  # single precision's 0.1, not 0.10000000149
     return value.item() if isinstance(value, np.generic) else value
+
+
+def _are_numbers(column: pd.Series) -> bool:
+    return column.dtype.kind in "iuf" or all(
+        _number(v) is not None for v in column.dropna().unique()
+    )
+
+
+def _first_outside_frame() -> int:
+    """Return the stack level at which a warning points to the user's own line."""
+    frame, level = inspect.currentframe(), 0
+    while frame and frame.f_globals.get("__name__", "").startswith("rsutils."):
+        frame, level = frame.f_back, level + 1
+    return level
 
 
 def _is_text(value: Any) -> bool:

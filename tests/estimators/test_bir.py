@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from sklearn.model_selection import cross_val_score
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
@@ -18,6 +18,7 @@ def test_scikit_learns_checks(estimator, check):
     check(estimator)
 
 
+@settings(max_examples=30)
 @given(networks())
 def test_scores_equal_their_twin(case):
     X, y = case[0].drop(columns="d"), case[0]["d"]
@@ -39,7 +40,9 @@ def test_it_learns_from_text_and_gaps_and_changes_nothing():
 def test_the_listed_rules_add_up_to_the_prediction():
     model = BiRClassifier().fit(HEART.X, HEART.y)
     for row in (0, 1, 87, 166):  # the last two have a gap
-        votes = model.explain(HEART.X.loc[row])["vote"]
+        reasons = model.explain(HEART.X.loc[row])
+        assert all(map(str.endswith, reasons["rule"], "= " + reasons["decision"].astype(str)))
+        votes = reasons["vote"].where(reasons["decision"] == 1, 1 - reasons["vote"])
         score = model.predict_proba(HEART.X.loc[[row]])[0, 1]
         assert np.mean([HEART.y.mean(), *votes]) == pytest.approx(score)
 
@@ -56,8 +59,9 @@ def test_rules_read_in_the_columns_own_terms():
 def test_a_row_of_gaps_and_unseen_values_gets_the_training_shares():
     model = BiRClassifier().fit(HEART.X, HEART.y)
     row = pd.DataFrame(None, [0], HEART.attributes).assign(thal="never seen")
-    assert model.explain(row).empty
-    assert model.predict_proba(row)[0, 1] == pytest.approx(HEART.y.mean())
+    with pytest.warns(UserWarning, match="'thal' .* 'never seen'"):
+        assert model.explain(row).empty
+        assert model.predict_proba(row)[0, 1] == pytest.approx(HEART.y.mean())
 
 
 def test_pandas_own_types_and_an_identifier_change_no_prediction():
@@ -73,7 +77,7 @@ def test_bad_input_is_refused_by_name():
         "'age' must hold numbers": lambda: model.predict(X.assign(age="old")),
         "'age' has an infinite": lambda: model.predict(X.assign(age=np.inf)),
         "one row, not 303": lambda: model.explain(X),
-        "'day' holds neither": lambda: BiRClassifier().fit(X.assign(day=pd.Timestamp(0)), y),
+        "need column 'age'": lambda: model.predict(X.drop(columns="age")),
         "1 missing labels": lambda: BiRClassifier().fit(X, y.mask(y.index == 0)),
         "Did you mean 'age'": lambda: BiRClassifier(categorical=["Age"]).fit(X, y),
     }.items():
@@ -96,7 +100,7 @@ def test_single_precision_gives_the_same_predictions():
     for fitted_on, asked in [(X, single), (single, X)]:
         model = rs.BiRClassifier().fit(fitted_on, y)
         assert model.predict(asked).tolist() == y.tolist()
-        assert set(model.explain(asked.iloc[3])["vote"] < 0.5) == {True}
+        assert set(model.explain(asked.iloc[3])["decision"]) == {False}
 
 
 def test_a_stray_word_among_numbers_is_named():

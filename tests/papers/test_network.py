@@ -182,3 +182,22 @@ def test_automatic_coding_of_categories_gaps_and_identifiers():
         network.code_automatically(frame)
     with pytest.raises(ValueError, match="True or False"):
         network.code_automatically(frame, [1, -1] * 3 + [1])
+
+
+@pytest.mark.parametrize(
+    ("test", "passing"),
+    [
+        ("x != 1", [1]),
+        ("~(x == 1)", [1]),
+        ("not x + 1 < 3", [1]),
+        ("`a word` != 'a & b'", [2]),
+        ("`a word` not in ['a & b']", [2]),
+        ("~`a word`.isin(['c'])", [0]),
+        ("x != 1 | `a word` == 'c'", [1, 2]),
+        ("x.isna() or x > x.mean()", [1, 2]),
+    ],
+)
+def test_a_comparison_with_a_gap_is_neither_true_nor_false(test, passing):
+    frame = pd.DataFrame({"x": [1, 2, None], "a word": ["a & b", None, "c"]})
+    coded = network.code_by_thresholds(frame, {"t": ("x > 9", test)})["t"]
+    assert coded.tolist() == [-(row in passing) for row in range(3)]

@@ -14,7 +14,7 @@ IRIS = rs.load_dataset("iris")
 
 def read(trained, new):
     frame = pd.DataFrame({"a": trained, "d": "x"})
-    schema = Schema.of(rs.DecisionTable(frame, "d", "all"))
+    schema = Schema.of(rs.DecisionTable(frame, "d", "all", identifiers=[]))
     return schema.conform(pd.DataFrame({"a": new}))["a"].tolist()
 
 

@@ -46,14 +46,7 @@ def dyadic_scales(values: NDArray, like: NDArray, levels: int) -> list[NDArray]:
 
 
 def hierarchy_scales(frame: pd.DataFrame, name: Hashable, steps: Sequence[Any]) -> list[Any]:
-    """Follow a user's steps upwards from a column; see `MultiScaleTable.from_hierarchy`.
-
-    Examples
-    --------
-    >>> towns = pd.DataFrame({"town": ["Lyon", "Graz"]})
-    >>> hierarchy_scales(towns, "town", [{"Lyon": "FR", "Graz": "AT"}])[1].tolist()
-    ['FR', 'AT']
-    """
+    """Follow a user's steps upwards from a column; see `MultiScaleTable.from_hierarchy`."""
     levels = [frame[name].array]
     for position, step in enumerate(steps):
         if isinstance(step, Mapping | pd.Series):

@@ -1,6 +1,10 @@
 """Turning measurements and categories into 1 (has), -1 (has not) and 0 (unsure)."""
 
+import ast
+import operator
+import re
 from collections.abc import Hashable, Mapping
+from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -8,9 +12,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from rsutils._arrays import DECIMALS
 from rsutils._checks import check_frame, listing
-from rsutils._progress import progress
+from rsutils.rough.rules import Condition
 from rsutils.tables.columns import as_numbers, holds_categories
 from rsutils.tables.discretization import cut_points
+from rsutils.tables.intervals import Interval
 
 FEW = 5  # numbers with no more distinct values than this are not cut into thirds
 
@@ -26,7 +31,13 @@ def code_by_thresholds(
     tests : dict of name to (str, str)
         For each column of the result, the test for 1 and the test for -1, as expressions for
         ``DataFrame.eval``, which runs them as code. Put a name with spaces between backticks. A
-        row that passes neither gets 0. A gap fails every comparison except ``!=``.
+        row that passes neither gets 0. A comparison with a gap is neither true nor false, under
+        ``!=`` and ``not`` too; to test for a gap, write ``x.isna()``.
+
+    Returns
+    -------
+    DataFrame
+        Of 1, 0 and -1, with a column for each pair of tests.
 
     Raises
     ------
@@ -41,7 +52,7 @@ def code_by_thresholds(
     """
     check_frame(frame)
     coded = {}
-    for name, pair in progress(tests.items(), "Coding"):
+    for name, pair in tests.items():
         if not (isinstance(pair, tuple | list) and len(pair) == 2):
             raise ValueError(
                 f"{name!r} needs two tests, such as ('x >= 9', 'x < 5'), not {pair!r}."
@@ -58,9 +69,9 @@ def code_by_thresholds(
 
 def _passing(frame: pd.DataFrame, name: Hashable, test: str) -> NDArray[np.bool_]:
     # eval prepares every column that it is given, each time.
-    mentioned = [str(column) in str(test) for column in frame.columns.tolist()]
+    mentioned = frame.loc[:, [str(column) in str(test) for column in frame.columns.tolist()]]
     try:
-        passed = frame.loc[:, mentioned].eval(test, engine="python")
+        passed = mentioned.eval(test, engine="python")
     except (NameError, SyntaxError, TypeError, ValueError) as error:
         raise ValueError(
             f"The test {test!r} for {name!r} failed: {error}. "
@@ -68,7 +79,40 @@ def _passing(frame: pd.DataFrame, name: Hashable, test: str) -> NDArray[np.bool_
         ) from error
     if not (isinstance(passed, pd.Series) and passed.dtype.kind == "b"):
         raise ValueError(f"The test {test!r} for {name!r} must compare a column, as in 'x >= 9'.")
+    if mentioned.isna().to_numpy().any():
+        passed = _in_three_values(mentioned, test)
     return passed.to_numpy(bool, na_value=False)
+
+
+def _in_three_values(frame: pd.DataFrame, test: str) -> pd.Series:
+    """Evaluate a test part by part, so that a comparison with a gap is unknown."""
+    aliases = {f"`{name}`": f"_column_{i}" for i, name in enumerate(frame.columns)}
+    frame = pd.concat([frame, frame.set_axis(list(aliases.values()), axis=1)], axis=1)
+    # To pandas, & and | bind as loosely as "and" and "or". Quoted text is left alone.
+    words = aliases | {"&": " and ", "|": " or "}
+    python = re.sub(r"""`.*?`|".*?"|'.*?'|[&|]""", lambda m: words.get(m[0], m[0]), test.strip())
+
+    def truth(node: ast.expr) -> pd.Series:
+        match node:
+            case ast.BoolOp(op=op, values=parts):
+                join = operator.and_ if isinstance(op, ast.And) else operator.or_
+                return reduce(join, map(truth, parts))
+            case ast.UnaryOp(op=ast.Not() | ast.Invert(), operand=part):
+                return ~truth(part)
+            case ast.Compare(left=left, comparators=others):
+                operands = [left, *others]
+            case ast.Call(func=ast.Attribute(value=left, attr="isin" | "between" | "eq" | "ne")):
+                operands = [left]
+            case _:
+                operands = []
+        named = [o for o in operands if any(isinstance(n, ast.Name) for n in ast.walk(o))]
+        result, *sides = (frame.eval(ast.unparse(n), engine="python") for n in [node, *named])
+        result = pd.Series(result, frame.index, dtype="boolean")
+        for side in sides:
+            result = result.mask(side.isna()) if isinstance(side, pd.Series) else result
+        return result
+
+    return truth(ast.parse(python, mode="eval").body)
 
 
 def code_automatically(frame: pd.DataFrame, positive: ArrayLike | None = None) -> pd.DataFrame:
@@ -88,6 +132,11 @@ def code_automatically(frame: pd.DataFrame, positive: ArrayLike | None = None) -
         the highest 1 and the rest 0; categories must then have an order, or two values, of
         which the later in the alphabet is 1.
 
+    Returns
+    -------
+    DataFrame
+        Of 1, 0 and -1, in the shape of `frame`.
+
     Examples
     --------
     >>> frame = pd.DataFrame({"age": [20, 30, 40, 50, 60, 70]})
@@ -99,10 +148,9 @@ def code_automatically(frame: pd.DataFrame, positive: ArrayLike | None = None) -
     check_frame(frame)
     flags = None if positive is None else _flags(positive, frame.index)
     coded = {}
-    for name, column in progress(frame.items(), "Coding", frame.shape[1]):
+    for name, column in frame.items():
         bands = Bands(column)
-        found = bands.of(column)
-        coded[name] = (bands.by_order() if flags is None else bands.by_target(found, flags))[found]
+        coded[name] = (bands.by_order() if flags is None else bands.by_target(flags))[bands.rows]
     return pd.DataFrame(coded, frame.index).astype(int)
 
 
@@ -118,54 +166,29 @@ def _flags(positive: ArrayLike, rows: pd.Index) -> NDArray[np.bool_]:
 
 
 class Bands:
-    """The bands of one column, learnt from its values; see `code_automatically`.
+    """The bands of one column, as `code_automatically` describes them.
 
-    Bands are numbered from 0, and a gap or an unseen category is band -1. An unseen number joins
-    the nearest band. An array of codes has one entry for each band and a last one, 0, for those.
-
-    Examples
-    --------
-    >>> bands = Bands(pd.Series([1, 2, 3, 4, 5, 6, 7], name="age"))
-    >>> bands.of(pd.Series([3, 99, None])).tolist()
-    [0, 2, -1]
-    >>> bands.describe([1, 2])
-    'age > 3'
+    `rows` holds each row's band, numbered from 0, or -1 for a gap. An array of codes has one entry
+    for each band and a last one, 0, for the gaps.
     """
 
-    def __init__(self, column: pd.Series, categorical: bool = False) -> None:
-        self.name, column = column.name, column.dropna().infer_objects()
-        self._numeric = not (categorical or holds_categories(column))
-        self._ordered = self._numeric or bool(getattr(column.dtype, "ordered", False))
-        values = self._numbers(column) if self._numeric else column
-        self._levels = pd.Index(pd.factorize(values, sort=True)[1].tolist(), dtype=object)
-        if not self._ordered:
-            self._levels = pd.Index(
-                sorted(self._levels, key=lambda v: str(v).casefold()), dtype=object
-            )
-        self._cuts = None
-        if self._numeric and len(self._levels) > FEW:
-            # Mirrored, because a value on a cut goes to the lower band here.
-            cuts = cut_points(-values, 3)
-            self._cuts = 0 - np.array(cuts[::-1])
-            self._levels = pd.RangeIndex(len(self._cuts) + 1)
-
-    def _numbers(self, column: pd.Series) -> NDArray[np.float64]:
-        try:
-            numbers = pd.to_numeric(column.infer_objects())
-        except (TypeError, ValueError) as error:
-            raise ValueError(f"Column {self.name!r} must hold numbers: {error}.") from error
-        return as_numbers(numbers)
-
-    def of(self, column: pd.Series) -> NDArray[np.intp]:
-        """Return the band of each value. A value on a cut is in the lower band."""
-        if not self._numeric:
-            return self._levels.get_indexer(column.astype(object))
-        numbers = self._numbers(column)
-        if self._cuts is None:
-            levels = self._levels.to_numpy(float)
-            closest = np.searchsorted((levels[:-1] + levels[1:]) / 2, numbers)
-            return np.where(np.isnan(numbers) | (len(levels) == 0), -1, closest)
-        return np.where(np.isnan(numbers), -1, np.searchsorted(self._cuts, numbers))
+    def __init__(self, column: pd.Series) -> None:
+        self.name, column = column.name, column.infer_objects()
+        self._ordered = bool(getattr(column.dtype, "ordered", False))
+        self._ends: list[float] = []
+        if holds_categories(column):
+            self._levels = pd.factorize(column, sort=True)[1].tolist()
+            if not self._ordered:
+                self._levels.sort(key=lambda value: str(value).casefold())
+            self.rows = pd.Index(self._levels, dtype=object).get_indexer(column.astype(object))
+            return
+        numbers = as_numbers(pd.to_numeric(column))
+        levels = np.unique(numbers[~np.isnan(numbers)])
+        # Mirrored, because a value on a cut goes to the lower band here.
+        cuts = [-cut for cut in cut_points(-numbers, 3 if len(levels) > FEW else FEW)[::-1]]
+        self._ordered, self._ends = True, [-np.inf, *cuts, np.inf]
+        self._levels = [*range(len(cuts) + 1)]
+        self.rows = np.where(np.isnan(numbers), -1, np.searchsorted(cuts, numbers))
 
     def by_order(self) -> NDArray[np.int8]:
         """Return the codes that make the lowest band -1 and the highest 1."""
@@ -179,11 +202,11 @@ class Bands:
             codes[[0, -2]] = -1, 1
         return codes
 
-    def by_target(self, bands: NDArray[np.intp], positive: NDArray[np.bool_]) -> NDArray[np.int8]:
+    def by_target(self, positive: NDArray[np.bool_]) -> NDArray[np.int8]:
         """Return the codes that point each band towards the positive rows or away from them."""
         size, hits = (
             np.bincount(rows[rows >= 0], minlength=len(self._levels) + 1)
-            for rows in (bands, bands[positive])
+            for rows in (self.rows, self.rows[positive])
         )
         share = positive.mean()
         excess, error = hits - share * size, np.sqrt(share * (1 - share) * size)
@@ -191,20 +214,10 @@ class Bands:
         clear = ((np.abs(excess) - error).round(DECIMALS) >= 0) & (size > 1)
         return (np.sign(excess) * clear).astype(np.int8)
 
-    def describe(self, bands: list[int]) -> str:
-        """Say in words that a value is in one of these bands."""
-        if self._cuts is None:
-            names = [f"{v:.12g}" if isinstance(v, float) else str(v) for v in self._levels[bands]]
-            among = f"is {names[0]}" if len(names) == 1 else f"in {{{', '.join(names)}}}"
-            return f"{self.name} {among}"
-        runs = []
-        for run in np.split(bands, np.flatnonzero(np.diff(bands) > 1) + 1):
-            low = f"{self._cuts[run[0] - 1]:.15g}" if run[0] else ""
-            high = f"{self._cuts[run[-1]]:.15g}" if run[-1] < len(self._cuts) else ""
-            if low and high:
-                runs.append(f"{low} < {self.name} ≤ {high}")
-            elif low or high:
-                runs.append(f"{self.name} > {low}" if low else f"{self.name} ≤ {high}")
-            else:
-                runs.append(f"{self.name} is known")
-        return runs[0] if len(runs) == 1 else f"({' or '.join(runs)})"
+    def condition(self, bands: NDArray[np.intp]) -> Condition:
+        """Return the condition that a value is in one of these bands."""
+        if not self._ends:
+            return Condition(self.name, tuple(self._levels[band] for band in bands))
+        runs = np.split(bands, np.flatnonzero(np.diff(bands) > 1) + 1)
+        spans = [Interval(self._ends[run[0]], self._ends[run[-1] + 1], "right") for run in runs]
+        return Condition(self.name, tuple(spans))

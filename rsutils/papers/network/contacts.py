@@ -16,6 +16,16 @@ MEASURES = {1: "centralised isolation", 0: "home observation", -1: "none"}
 def neighbours(context: NetworkContext, node: Hashable, order: int = 1) -> pd.Index:
     """Return the nodes whose shortest path from `node` has exactly `order` edges.
 
+    Parameters
+    ----------
+    context : NetworkContext
+    node : index label
+    order : int, default 1
+
+    Returns
+    -------
+    Index
+
     Examples
     --------
     >>> import networkx as nx
@@ -31,6 +41,16 @@ def neighbours(context: NetworkContext, node: Hashable, order: int = 1) -> pd.In
 
 def contacts(context: NetworkContext, decision: Hashable) -> pd.Index:
     """Return the neighbours of the confirmed cases, who are not confirmed themselves.
+
+    Parameters
+    ----------
+    context : NetworkContext
+    decision : str
+        A node is a confirmed case if its value here is 1.
+
+    Returns
+    -------
+    Index
 
     Examples
     --------
@@ -54,6 +74,10 @@ def suspected_cases(
     decision : str
     cleared_by : dict of attribute to value, optional
         The formula that clears a contact. By default, the value -1 on the decision itself.
+
+    Returns
+    -------
+    Index
 
     Examples
     --------
@@ -80,6 +104,11 @@ def sequential_measures(
     decision : str
     measures : dict, optional
         Your own name for the measure after contact with a node of value 1, 0 and -1.
+
+    Returns
+    -------
+    Series
+        The name of each node's measure.
 
     Examples
     --------

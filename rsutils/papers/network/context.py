@@ -25,6 +25,14 @@ from rsutils.tables import Attributes, as_list
 class WeakConcept:
     """A set of nodes, all that they share, and their sub-network's M1 and M2 (Definition 10).
 
+    Parameters
+    ----------
+    nodes : list of index labels
+    conditions, decisions : Formula
+        The values that all the nodes share.
+    M1, M2 : float
+        See `NetworkContext.characteristics`.
+
     Examples
     --------
     >>> WeakConcept([1, 8], Formula({"fever": 1}), Formula({"flu": -1}), 0.5, 0.0)
@@ -129,23 +137,62 @@ class NetworkContext:
         return np.unique(found)
 
     def outcomes(self, decision: Hashable) -> NDArray[np.int8]:
-        """Return each node's value of one decision."""
+        """Return each node's value of one decision.
+
+        Parameters
+        ----------
+        decision : str
+
+        Returns
+        -------
+        ndarray of 1, -1 and 0
+        """
         check_choice("decision", decision, self.decisions)
         return self.values[:, self._column[decision]]
 
     def satisfying(self, formula: Mapping[Hashable, int]) -> pd.Index:
-        """Return the nodes that meet every literal of a formula, such as ``{"fever": 1}``."""
+        """Return the nodes that meet every literal of a formula, such as ``{"fever": 1}``.
+
+        Parameters
+        ----------
+        formula : dict of attribute to 1, -1 or 0
+
+        Returns
+        -------
+        Index
+        """
         wanted = list(Formula(formula).values())
         return self.nodes[(self.values[:, self.columns(formula)] == wanted).all(axis=1)]
 
     def extent(self, attributes: Attributes, value: int = 1) -> pd.Index:
-        """Return the nodes that have this value on all the attributes (Definition 8)."""
+        """Return the nodes that have this value on all the attributes (Definition 8).
+
+        Parameters
+        ----------
+        attributes : list of str
+        value : {1, -1, 0}, default 1
+
+        Returns
+        -------
+        Index
+        """
         return self.satisfying({self.attributes[c]: value for c in self.columns(attributes)})
 
     def intent(
         self, nodes: Iterable[Hashable], value: int = 1, among: Attributes | None = None
     ) -> list[Hashable]:
-        """Return the conditions, or those `among`, where all the nodes have this value."""
+        """Return the conditions, or those `among`, where all the nodes have this value.
+
+        Parameters
+        ----------
+        nodes : list of index labels
+        value : {1, -1, 0}, default 1
+        among : list of str, optional
+
+        Returns
+        -------
+        list of str
+        """
         check_choice("value", value, WORDING)
         columns = np.array(self.columns(self.conditions if among is None else among), int)
         shared = (self.values[np.ix_(self.rows(nodes), columns)] == value).all(axis=0)
@@ -156,6 +203,15 @@ class NetworkContext:
 
         An edge weighs 1, plus 1 for each attribute, decisions included, on which both of its ends
         have the value `sign`.
+
+        Parameters
+        ----------
+        nodes : list of index labels
+        sign : {1, -1, 0}, default 1
+
+        Returns
+        -------
+        Series
         """
         rows = self.rows(nodes)
         degrees = self._weighted(sign)[rows][:, rows].sum(axis=1)
@@ -166,6 +222,15 @@ class NetworkContext:
 
         M1 sums the nodes' `influence`, and M2 their shortfall from the largest. Both are divided
         by (nodes - 1) * (attributes + 1), and are 0 for fewer than two nodes.
+
+        Parameters
+        ----------
+        nodes : list of index labels
+        sign : {1, -1, 0}, default 1
+
+        Returns
+        -------
+        M1, M2 : float
         """
         members = np.zeros((1, len(self.nodes)), bool)
         members[0, self.rows(nodes)] = True
@@ -181,7 +246,16 @@ class NetworkContext:
         return np.array([total, size * influence.max(axis=1) - total]) / scale
 
     def weak_concept(self, nodes: Iterable[Hashable]) -> WeakConcept:
-        """Return the weak concept of some nodes, which need not be closed (Definition 10)."""
+        """Return the weak concept of some nodes, which need not be closed (Definition 10).
+
+        Parameters
+        ----------
+        nodes : list of index labels
+
+        Returns
+        -------
+        WeakConcept
+        """
         members = self.nodes[self.rows(nodes)].tolist()
         if not members:
             raise ValueError("A weak concept needs at least one node, and this set is empty.")

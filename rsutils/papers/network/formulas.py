@@ -11,6 +11,10 @@ WORDING = {1: "{}", -1: "no {}", 0: "{} unsure"}
 class Formula(Mapping[Hashable, int]):
     """A conjunction of literals: a read-only mapping from attribute to 1, -1 or 0.
 
+    Parameters
+    ----------
+    literals : dict of attribute to 1 (has), -1 (has not) or 0 (unsure)
+
     Examples
     --------
     >>> formula = Formula({"fever": 1, "cough": -1, "test": 0})

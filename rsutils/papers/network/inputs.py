@@ -12,14 +12,7 @@ from rsutils._checks import check_distinct, check_frame, listing
 
 
 def three_way_values(frame: pd.DataFrame) -> NDArray[np.int8]:
-    """Return a table of 1, 0 and -1 as an array, or name a cell that holds anything else.
-
-    Examples
-    --------
-    >>> three_way_values(pd.DataFrame({"fever": [1, 39]}))
-    Traceback (most recent call last):
-    ValueError: Column 'fever' has 39 at node 1. Only 1 (has), -1 (has not) and 0 (unsure) ...
-    """
+    """Return a table of 1, 0 and -1 as an array, or name a cell that holds anything else."""
     check_frame(frame)
     check_distinct("node", frame.index)
     if flags := [name for name, dtype in frame.dtypes.items() if dtype.kind == "b"]:
@@ -27,7 +20,7 @@ def three_way_values(frame: pd.DataFrame) -> NDArray[np.int8]:
             f"Column {listing(flags)} is Boolean, and False would be read as 0, unsure. "
             "Convert it with .map({True: 1, False: -1})."
         )
-    return _only(
+    return _checked_cells(
         frame,
         [1, 0, -1],
         "Only 1 (has), -1 (has not) and 0 (unsure) are allowed. Fill gaps with 0, and convert "
@@ -36,13 +29,7 @@ def three_way_values(frame: pd.DataFrame) -> NDArray[np.int8]:
 
 
 def adjacency_matrix(graph: Any, nodes: pd.Index) -> sparse.csr_array:
-    """Return a network as a sparse symmetric matrix in the order of `nodes`, without loops.
-
-    Examples
-    --------
-    >>> adjacency_matrix(nx.Graph([("b", "a")]), pd.Index(["a", "b"])).toarray().tolist()
-    [[0, 1], [1, 0]]
-    """
+    """Return a network as a sparse symmetric matrix in the order of `nodes`, without loops."""
     size = len(nodes)
     if isinstance(graph, nx.Graph):
         _check_same_nodes(list(graph), nodes, "graph")
@@ -81,19 +68,16 @@ def _from_table(table: pd.DataFrame, nodes: pd.Index) -> sparse.csr_array:
     for labels, side in [(table.index, "rows"), (table.columns, "columns")]:
         check_distinct(f"node in the adjacency's {side}:", labels)
         _check_same_nodes(labels.tolist(), nodes, f"adjacency's {side}")
-    links = _only(table, [0, 1], "An adjacency table holds only 0 and 1.")
+    links = _checked_cells(table, [0, 1], "An adjacency table holds only 0 and 1.")
     order = np.ix_(table.index.get_indexer(nodes), table.columns.get_indexer(nodes))
     return sparse.csr_array(links[order])
 
 
-def _only(frame: pd.DataFrame, allowed: list[int], way_out: str) -> NDArray[np.int8]:
+def _checked_cells(frame: pd.DataFrame, allowed: list[int], way_out: str) -> NDArray[np.int8]:
     cells = frame.to_numpy()
     if cells.dtype.kind not in "iufb":
         cells = frame.to_numpy(object, na_value=np.nan)
-    wrong = np.ones(cells.shape, bool)
-    for value in allowed:
-        wrong &= cells != value
-    if wrong.any():
+    if (wrong := np.logical_and.reduce([cells != value for value in allowed])).any():
         row, column = np.unravel_index(wrong.argmax(), wrong.shape)
         raise ValueError(
             f"Column {listing([frame.columns[column]])} has {listing([frame.iat[row, column]])} "

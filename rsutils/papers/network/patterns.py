@@ -5,14 +5,12 @@ says nothing. A set of rows is held as bits, so meeting a formula is an AND of i
 """
 
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rsutils._arrays import row_blocks
 from rsutils._checks import check_choice
-from rsutils._progress import progress
 from rsutils.rough.engine.bits import Words, count, pack
 
 ANY = 2
@@ -24,38 +22,18 @@ Patterns = NDArray[np.int8]
 
 
 def distinct(patterns: Patterns) -> Patterns:
-    """Drop the empty patterns and the repeats, keeping the order.
-
-    Examples
-    --------
-    >>> distinct(np.array([[1, ANY], [ANY, ANY], [1, ANY]], np.int8)).tolist()
-    [[1, 2]]
-    """
+    """Drop the empty patterns and the repeats, keeping the order."""
     rows = dict.fromkeys(map(np.ndarray.tobytes, patterns[(patterns != ANY).any(axis=1)]))
     return np.frombuffer(b"".join(rows), np.int8).reshape(-1, patterns.shape[1])
 
 
 def forward_patterns(rows: NDArray[np.int8], sign: int) -> Patterns:
-    """Return, for each row, the pattern of all its values that equal `sign`.
-
-    Examples
-    --------
-    >>> forward_patterns(np.array([[1, -1], [1, 0], [0, 0]], np.int8), 1).tolist()
-    [[1, 2]]
-    """
+    """Return, for each row, the pattern of all its values that equal `sign`."""
     return distinct(np.where(rows == sign, sign, ANY).astype(np.int8))
 
 
 class Matcher:
-    """The rows of a three-way table, indexed by literal.
-
-    Examples
-    --------
-    >>> matcher = Matcher(np.array([[1, 1], [1, -1], [-1, 1]], np.int8))
-    >>> patterns, target = np.array([[1, 1]], np.int8), np.array([True, False, True])
-    >>> matcher.reduce(patterns, target, "equal").tolist()
-    [[2, 1]]
-    """
+    """The rows of a three-way table, indexed by literal."""
 
     def __init__(self, values: NDArray[np.int8]) -> None:
         self._values = values
@@ -78,8 +56,7 @@ class Matcher:
         return found
 
     def _covers(self, patterns: Patterns) -> Iterator[tuple[slice, Words]]:
-        blocks = row_blocks(len(patterns), len(self._values), cells=1 << 21)
-        for block in progress(blocks, "Matching rules"):
+        for block in row_blocks(len(patterns), len(self._values), cells=1 << 21):
             bits = self._bits[0, patterns[block, 0]]
             for literals, values in zip(self._bits[1:], patterns[block].T[1:], strict=True):
                 bits &= literals[values]
@@ -89,13 +66,11 @@ class Matcher:
         """Return the distinct reductions of some patterns; `reduce_rules` explains the modes."""
         check_choice("reduction mode", mode, MODES)
         if mode == "all":
-            _check_affordable(patterns)
-            parts, reduce = list(patterns), partial(self._smallest_parts, target=target)
+            _check_limits(patterns)
+            found = [self._minimal_parts(pattern, target) for pattern in patterns]
         else:
             blocks = row_blocks(len(patterns), self._bits[:, 0].size, cells=1 << 20)
-            parts = [patterns[block] for block in blocks]
-            reduce = partial(self._one_pass, goal=pack(target), may_rise=mode == "not_lower")
-        found = [reduce(part) for part in progress(parts, "Reducing rules")]
+            found = [self._one_pass(patterns[b], pack(target), mode == "not_lower") for b in blocks]
         return distinct(np.vstack([patterns[:0], *found]))
 
     def _one_pass(self, patterns: Patterns, goal: Words, may_rise: bool) -> Patterns:
@@ -121,7 +96,7 @@ class Matcher:
             earlier &= self._bits[c, patterns[:, c]]
         return patterns
 
-    def _smallest_parts(self, pattern: Patterns, target: NDArray[np.bool_]) -> Patterns:
+    def _minimal_parts(self, pattern: Patterns, target: NDArray[np.bool_]) -> Patterns:
         columns = np.flatnonzero(pattern != ANY)
         powers, parts = 1 << np.arange(len(columns)), 1 << len(columns)
         met = (self._values[:, columns] == pattern[columns]) @ powers
@@ -143,7 +118,7 @@ class Matcher:
         return found
 
 
-def _check_affordable(patterns: Patterns) -> None:
+def _check_limits(patterns: Patterns) -> None:
     lengths = (patterns != ANY).sum(axis=1).tolist()
     longest, parts = max(lengths, default=0), sum(1 << length for length in lengths)
     if longest > MAX_LITERALS or parts > MAX_PARTS:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,7 @@ from rsutils.papers.network.patterns import (
     distinct,
     forward_patterns,
 )
-from rsutils.tables import Attributes
+from rsutils.tables import Attributes, as_list
 
 Kind = tuple[Hashable, int, bool]  # a rule's decision, its value, and whether it is backward
 
@@ -73,7 +74,7 @@ def extract_rules(
             groups[decision, value, True] = distinct(shared.astype(np.int8))
     for value in (1, -1):
         groups[decision, value, False] = forward_patterns(values[outcomes == value], value)
-    return _report(context, groups, reduction)
+    return _measured(context, groups, reduction)
 
 
 def reduce_rules(
@@ -112,11 +113,16 @@ def reduce_rules(
     [if fever then flu, if aches then flu]
     """
     check_choice("reduction mode", mode, MODES)
-    return _report(context, _grouped(context, _as_rules(rules))[0], mode)
+    return _measured(context, _grouped(context, rules)[0], mode)
 
 
 def measure_rules(context: NetworkContext, rules: pd.DataFrame | Iterable[Rule]) -> pd.DataFrame:
     """Measure any rules on a context.
+
+    Parameters
+    ----------
+    context : NetworkContext
+    rules : DataFrame with a "rule" column, or a list of Rule
 
     Returns
     -------
@@ -136,18 +142,8 @@ def measure_rules(context: NetworkContext, rules: pd.DataFrame | Iterable[Rule])
                     rule direction  support  confidence  coverage   M1   M2
     0  if fever then flu   forward        2         0.5       1.0  2.0  0.0
     """
-    groups, places = _grouped(context, _as_rules(rules))
-    return _report(context, groups, None).set_axis(places).sort_index().reset_index(drop=True)
-
-
-def _as_rules(rules: pd.DataFrame | Iterable[Rule]) -> list[Rule]:
-    if isinstance(rules, Rule):
-        return [rules]
-    found = list(rules["rule"] if isinstance(rules, pd.DataFrame) else rules)
-    for rule in found:
-        if not isinstance(rule, Rule):
-            raise TypeError(f"{rule!r} is not a Rule. Write Rule({{'fever': 1}}, 'flu').")
-    return found
+    groups, places = _grouped(context, rules)
+    return _measured(context, groups, None).set_axis(places).sort_index().reset_index(drop=True)
 
 
 def _condition_columns(context: NetworkContext, names: Attributes) -> list[int]:
@@ -158,11 +154,14 @@ def _condition_columns(context: NetworkContext, names: Attributes) -> list[int]:
     return columns
 
 
-def _grouped(context: NetworkContext, rules: list[Rule]) -> tuple[dict[Kind, Patterns], list[int]]:
+def _grouped(context: NetworkContext, rules: Any) -> tuple[dict[Kind, Patterns], list[int]]:
     """Return the patterns of each kind of rule, and where each stood in the list."""
+    rules = as_list(rules["rule"] if isinstance(rules, pd.DataFrame) else rules)
     patterns = np.full((len(rules), len(context.attributes)), ANY, np.int8)
     places = defaultdict(list)
     for i, rule in enumerate(rules):
+        if not isinstance(rule, Rule):
+            raise TypeError(f"{rule!r} is not a Rule. Write Rule({{'fever': 1}}, 'flu').")
         patterns[i, _condition_columns(context, rule.conditions)] = list(rule.conditions.values())
         places[rule.decision, rule.value, rule.backward].append(i)
     groups = {kind: patterns[rows] for kind, rows in places.items()}
@@ -176,9 +175,10 @@ def _rules(context: NetworkContext, patterns: Patterns, kind: Kind) -> list[Rule
     ]
 
 
-def _report(
+def _measured(
     context: NetworkContext, groups: dict[Kind, Patterns], mode: str | None
 ) -> pd.DataFrame:
+    """Reduce the forward rules if a mode is given, and lay all out with their measures."""
     matcher, rules, numbers = Matcher(context.values), [], [np.empty((5, 0))]
     for kind, patterns in groups.items():
         decision, value, backward = kind

@@ -6,7 +6,6 @@ from scipy import sparse
 
 from rsutils._arrays import DECIMALS, row_blocks
 from rsutils._checks import check_frame, check_share
-from rsutils._progress import progress
 from rsutils.papers.network.context import NetworkContext
 from rsutils.tables import Attributes
 
@@ -29,6 +28,10 @@ def similarity_network(
     threshold : float, default 0.5
         Nodes are joined when their similarity is above it.
 
+    Returns
+    -------
+    NetworkContext
+
     Raises
     ------
     ValueError
@@ -48,8 +51,8 @@ def similarity_network(
     # A product of indicators counts the agreements, exactly at these sizes.
     indicators = np.hstack([values == value for value in (1, 0, -1)]).astype(np.float32)
     needed = int(round(threshold * len(context.attributes), DECIMALS)) + 1
-    blocks, pieces, ends = row_blocks(size, size, cells=1 << 22), [], 0
-    for block in progress(blocks, "Joining nodes"):
+    pieces, ends = [], 0
+    for block in row_blocks(size, size, cells=1 << 22):
         alike = indicators[block] @ indicators.T >= needed
         np.fill_diagonal(alike[:, block], False)
         links = np.flatnonzero(alike)  # several times quicker than by row and column

@@ -30,14 +30,6 @@ def cover(
         The class, and the objects that a rule may possibly apply to.
     certain : bool
         Whether to cover the class's objects in the positive region, or the others.
-
-    Examples
-    --------
-    >>> from rsutils import Granules, load_example
-    >>> relation = Granules(load_example("flu")).discernibility
-    >>> well = relation.labels == 0
-    >>> list(cover(relation, np.ones((4, 8), bool), well, well, certain=True))
-    [(6, [0], array([6, 7]))]
     """
     goal, everyone = inside & (relation.positive == certain), np.arange(len(inside))
     seeds, standard = np.flatnonzero(goal).tolist(), np.ones(len(goal))

@@ -1,0 +1,88 @@
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import rsutils as rs
+
+HEART, IRIS = rs.load_dataset("heart"), rs.load_dataset("iris")
+STORED = Path(__file__).parent / "stored"
+FEW = HEART.keep(["thal", "age", "major vessels colored"])
+MAKERS = {
+    "intervals": (FEW, lambda t: rs.decision_rules(t.discretize(3), missing="value")),
+    "radius": (IRIS, lambda t: rs.decision_rules(t, radius=rs.default_radius(t))),
+    "two classes vote": (FEW, lambda t: rs.BiRClassifier().fit(t.X, t.y)),
+    "three classes vote": (IRIS, lambda t: rs.BiRClassifier().fit(t.X, t.y)),
+}
+
+
+@pytest.mark.parametrize("maker", MAKERS)
+def test_any_rules_classify_alike_before_and_after_saving(maker, tmp_path):
+    table, make = MAKERS[maker]
+    model = make(table)
+    model.save(tmp_path / "rules.json")
+    rules, loaded = getattr(model, "rules_", model), rs.load_rules(tmp_path / "rules.json")
+    assert loaded.equals(rules)
+    expected = list(model.predict(table.X))
+    assert rs.classify(rules, table).tolist() == loaded.predict(table.X).tolist() == expected
+    assert loaded.explain(table.X.iloc[0]).equals(model.explain(table.X.iloc[0]))
+
+
+@pytest.mark.skipif(pd.__version__ < "3", reason="pandas cannot read a later version's pickles")
+def test_rules_pickled_by_the_first_release_give_the_same_answers(tmp_path):
+    rules = pd.read_pickle(STORED / "heart_rules.pickle")
+    expected = pd.read_csv(STORED / "heart_answers.csv", index_col=0)["decision"]
+    pd.testing.assert_series_equal(rs.classify(rules, HEART), expected)
+    rs.rough.rules.Rules(rules).save(tmp_path / "rules.json")
+    loaded = rs.load_rules(tmp_path / "rules.json")
+    assert loaded["rule"].tolist() == rules["rule"].tolist()
+    pd.testing.assert_series_equal(loaded.predict(HEART), expected)
+
+
+def test_dates_flags_and_foreign_text_survive(tmp_path):
+    frame = pd.DataFrame({"día": pd.to_datetime(["2020-01-01", "2021-01-01"]), 0: [True, False]})
+    for name in frame:
+        table = rs.DecisionTable(frame[[name]].assign(d=["是", "否"]), "d", "all", identifiers=[])
+        rs.decision_rules(table).save(tmp_path / "rules.json", overwrite=True)
+        assert rs.load_rules(tmp_path / "rules.json").predict(frame).tolist() == ["是", "否"]
+
+
+def test_saving_replaces_nothing_unasked(tmp_path):
+    rules, path = rs.decision_rules(rs.load_example("flu")), tmp_path / "rules.json"
+    rules.save(path)
+    rules.save(path)
+    with pytest.raises(FileExistsError, match="overwrite=True"):
+        rules.head(1).save(path)
+    assert len(rs.load_rules(path)) == len(rules)
+    rules.head(1).save(path, overwrite=True)
+    assert len(rs.load_rules(path)) == 1
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda text: text[:200], "damaged, or is not JSON"),
+        (lambda text: "[1]", "not a file of rules"),
+        (lambda text: text.replace('"version": 1', '"version": 2'), "newer .* Upgrade"),
+        (lambda text: text.replace('"then":', '"than":'), "'then' is missing"),
+        (lambda text: text.replace('"in": ["high"]', '"in": "high"'), "where a list should"),
+        (lambda text: text.replace('"in": ["high"]', '"in": ["hihg"]'), "Did you mean 'high'"),
+        (lambda text: text.replace('"in": ["high"]', '"in": ["none"]'), "but would act as"),
+        (lambda text: text.replace('"confidence": 1.0', '"confidence": null'), "confidence must"),
+        (lambda text: json.dumps(json.loads(text) | {"rules": [7]}), "damaged"),
+    ],
+)
+def test_a_damaged_or_newer_file_is_refused(change, message, tmp_path):
+    rs.decision_rules(rs.load_example("flu")).save(path := tmp_path / "rules.json")
+    path.write_text(change(path.read_text("utf-8")), "utf-8")
+    with pytest.raises(ValueError, match=f"rules.json. .*{message}"):
+        rs.load_rules(path)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_that_notepad_saved_again_loads(encoding, tmp_path):
+    rules = rs.decision_rules(FEW.discretize(2))
+    rules.save(path := tmp_path / "rules.json")
+    path.write_text(path.read_text("utf-8"), encoding, newline="\r\n")
+    assert rs.load_rules(path).equals(rules)
