@@ -3,6 +3,7 @@
 They take categories and gaps as `relations.fuzzy` does, and search as `forward_select` does.
 """
 
+import warnings
 from functools import partial
 
 import numpy as np
@@ -49,11 +50,10 @@ def fuzzy_rough_quickreduct(table: DecisionTable, min_gain: float = 0.0) -> Sele
     [0, 18, 21, 22, 24, 28]
     """
     values = check_two_classes(table).values[table.labels >= 0]
-    scaled = np.ma.masked_invalid(unit_scaled(values, like=values))
-    deviation = scaled.std(axis=0, ddof=1).filled(0)
+    with warnings.catch_warnings(action="ignore"):  # of columns with one known value, or none
+        deviation = np.nanstd(unit_scaled(values, like=values), axis=0, ddof=1)
     weights = 1 / np.where((deviation > 0) & ~table.is_categorical, deviation, 1)
-    relation = fuzzy(1, "lukasiewicz", dict(zip(table.attributes, weights.tolist(), strict=True)))
-    return forward_select(Granules(table, relation), dependency, min_gain)
+    return forward_select(Granules(table, fuzzy(1, "lukasiewicz", weights)), dependency, min_gain)
 
 
 def fnrs_like(table: DecisionTable, radius: float = 0.25, min_gain: float = 0.001) -> Selection:
@@ -89,7 +89,8 @@ def fnrs_like(table: DecisionTable, radius: float = 0.25, min_gain: float = 0.00
 
     similar = granules(partial(_similarity, reach))
     counts = similar.counts().to_numpy().T
-    excess = granules(partial(_exceeds, reach, counts / counts.sum(axis=0), similar.labels))
+    limits = np.minimum(reach, 2 - SLACK - counts / counts.sum(axis=0))
+    excess = granules(partial(_exceeds, limits, similar.labels))
     return forward_select(excess, inclusion, min_gain, tie_break=similar)
 
 
@@ -129,6 +130,6 @@ def _similarity(reach: float, distances: Values, *_: Rows) -> Values:
     return np.where(distances <= reach, 1 - distances, 0)
 
 
-def _exceeds(reach: float, classes: Values, labels: Rows, d: Values, x: Rows, y: Rows) -> NDArray:
+def _exceeds(limits: Values, labels: Rows, d: Values, x: Rows, y: Rows) -> NDArray:
     """Say whether y is more similar to x than it is a member of x's fuzzy class."""
-    return d <= np.minimum(reach, 2 - SLACK - classes[labels[x], y])
+    return d <= limits[labels[x], y]

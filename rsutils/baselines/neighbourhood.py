@@ -97,8 +97,9 @@ def wnrs_like(table: DecisionTable, radius: float = 0.15, min_gain: float = 0.00
     """
     known, numeric = check_two_classes(table).labels >= 0, ~table.is_categorical
     values = table.values[known][:, numeric]
-    scaled = np.ma.masked_invalid(unit_scaled(values, like=values))
-    filled = np.where(scaled.mask, scaled.mean(axis=0).filled(0), scaled.data)
+    scaled = unit_scaled(values, like=values)
+    means = np.nansum(scaled, axis=0) / np.maximum(np.isfinite(scaled).sum(axis=0), 1)
+    filled = np.where(np.isnan(scaled), means, scaled)
     sizes = np.abs(np.linalg.lstsq(filled, table.labels[known] + 1.0)[0])
     weights = sizes * len(sizes) / (sizes.sum() or 1)
     relation = ball(radius, dict(zip(table.X.columns[numeric], weights.tolist(), strict=True)))
@@ -161,7 +162,7 @@ def self_information(counts: Counts) -> NDArray:
     """Score as `nsi_like` describes: 0 when every class is exact, and negative otherwise."""
     sizes = counts.class_sizes
     is_own = np.arange(len(sizes))[:, None] == counts.labels
-    touched = (counts.members > 0) & ~is_own
+    touched = counts.strangers > 0
     lower = sizes - (touched.any(axis=-2, keepdims=True) & is_own).sum(axis=-1)
     precision = np.maximum(lower, 0.5) / np.maximum(sizes + touched.sum(axis=-1), 0.5)
     return ((1 - precision) * np.log(precision)).sum(axis=-1)

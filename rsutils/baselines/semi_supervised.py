@@ -7,7 +7,7 @@ with numbers scaled to [0, 1], unequal categories 1 apart, and a gap matching ev
 import numpy as np
 from numpy.typing import NDArray
 
-from rsutils._arrays import nearest, row_blocks
+from rsutils._arrays import nearest
 from rsutils._checks import check_objects
 from rsutils.baselines.neighbourhood import box
 from rsutils.rough.distances import MAX_OBJECTS, fuzzy, space_of
@@ -142,9 +142,8 @@ def _propagate(table: DecisionTable) -> NDArray[np.intp]:
     votes = np.full((len(labels), VOTERS), -1)
     while len(fresh):
         waiting = np.flatnonzero((labels < 0) & ~blank)
-        for block in row_blocks(len(waiting), len(fresh)):
-            rows = waiting[block]
-            pool = np.hstack([distances[rows], space.total(everything, rows, fresh)])
+        for rows, squares in space.blocks(everything, waiting, fresh):
+            pool = np.hstack([distances[rows], squares])
             cast = np.hstack([votes[rows], np.tile(labels[fresh], (len(rows), 1))])
             kept = nearest(pool, VOTERS)
             distances[rows] = np.take_along_axis(pool, kept, axis=1)

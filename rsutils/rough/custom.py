@@ -86,7 +86,7 @@ def _granulate(
             found[i] = 1.0 - degrees if combine == "minimum" else -np.log(degrees, dtype=float)
     unused = np.zeros((len(found), n)), np.ones(len(found))
     if combine == "minimum":
-        return ClosePairs(Space(*unused, "chebyshev", found), labels, 1, partial(falling, 1))
+        return ClosePairs(Space(*unused, "chebyshev", found), labels, 1, falling)
     return ClosePairs(Space(*unused, "cityblock", found), labels, np.finfo(float).max, _decaying)
 
 

@@ -19,10 +19,11 @@ from rsutils.rough.relations import Relation, per_column
 from rsutils.tables import DecisionTable
 
 MAX_OBJECTS = 50_000  # time is quadratic in the objects
+Weights = Mapping[Hashable, float] | Values | None
 T_NORMS: dict[str, Metric] = {"minimum": "chebyshev", "lukasiewicz": "cityblock"}
 
 
-def ball(radius: float, weights: Mapping[Hashable, float] | None = None) -> Relation:
+def ball(radius: float, weights: Weights = None) -> Relation:
     """Relate objects within a Euclidean distance, as in Hu's neighbourhood rough sets.
 
     Numbers are scaled to [0, 1], unequal categories are 1 apart, and a gap matches every value.
@@ -76,7 +77,7 @@ def nearest(k: int) -> Relation:
 def fuzzy(
     radius: float,
     combine: Literal["minimum", "lukasiewicz"] = "minimum",
-    weights: Mapping[Hashable, float] | None = None,
+    weights: Weights = None,
 ) -> Relation:
     """Relate objects to a degree that falls from 1 to 0 as their distance grows to a radius.
 
@@ -104,40 +105,41 @@ def fuzzy(
     check_choice("combine", combine, T_NORMS)
     if not check_amount("radius", radius):
         raise ValueError("radius must be above 0: the similarity falls to 0 over that distance.")
-    engine = partial(ClosePairs, reach=radius, degree=partial(falling, radius))
-    return by_distance(f"fuzzy to {radius:g}", T_NORMS[combine], engine, weights)
+    engine = partial(ClosePairs, reach=1, degree=falling)
+    unit = radius * (1 - 1e-13)  # so that rounding leaves no degree above 0 at the radius
+    return by_distance(f"fuzzy to {radius:g}", T_NORMS[combine], engine, weights, unit)
 
 
-def falling(radius: float, distances: Values, *_: Rows) -> Values:
-    """Return degrees that fall from 1 to 0 over a radius. A rounding error above 0 is 0."""
-    degrees = 1 - distances / radius
-    return np.where(degrees > SLACK - 1, degrees, 0)
+def falling(distances: Values, *_: Rows) -> Values:
+    """Turn distances, in place, into degrees that fall from 1 to 0 over a distance of 1."""
+    return np.maximum(np.subtract(1, distances, out=distances), 0, out=distances)
 
 
-def by_distance(name: str, metric: Metric, engine: Callable, weights: Any = None) -> Relation:
+def by_distance(
+    name: str, metric: Metric, engine: Callable, weights: Any = None, unit: float = 1
+) -> Relation:
     """Return the relation that ``engine(space, labels)`` makes of a table's distances."""
-    return Relation(name, partial(_granulate, metric, engine, weights))
+    return Relation(name, partial(_granulate, engine, metric=metric, weights=weights, unit=unit))
 
 
 def space_of(
-    table: DecisionTable, columns: list[int], rows: Rows, metric: Metric, weights: Any = None
+    table: DecisionTable,
+    columns: list[int],
+    rows: Rows,
+    metric: Metric,
+    weights: Any = None,
+    unit: float = 1,
 ) -> Space:
     """Return some rows as points."""
     values, categorical = table.values.T[columns].take(rows, axis=1), table.is_categorical[columns]
     scaled = unit_scaled(values.T, like=values.T).T
-    weight = per_column(table, "The weight", weights, 1)[columns]
+    weight = per_column(table, "The weight", weights, 1)[columns] / unit
     points = np.where(categorical[:, None], values, scaled) * weight[:, None]
     return Space(points, np.where(categorical, weight, np.inf), metric)
 
 
 def _granulate(
-    metric: Metric,
-    engine: Callable[[Space, Rows], ClosePairs],
-    weights: Any,
-    table: DecisionTable,
-    columns: list[int],
-    rows: Rows,
-    labels: Rows,
+    engine: Callable, table: DecisionTable, columns: list[int], rows: Rows, labels: Rows, **how: Any
 ) -> ClosePairs:
     check_objects(len(rows), MAX_OBJECTS)
-    return engine(space_of(table, columns, rows, metric, weights), labels)
+    return engine(space_of(table, columns, rows, **how), labels)

@@ -1,6 +1,7 @@
 """Greedy searches: the book-keeping that they share, and forward selection by any measure."""
 
 from collections.abc import Hashable, Iterator, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from rsutils.rough.measures import Measure, conditional_entropy, dependency
 from rsutils.rough.relations import Engine
 from rsutils.rough.selection import Selection
 
+SLOW_START = 10
 TIE = 1e-12  # relative to the best score, or absolute below 1
 
 
@@ -72,9 +74,10 @@ def forward_select(
     """Add the attribute that raises a measure most, again and again, until none gains enough.
 
     The first attribute is always taken, and a tie goes to the first column. The search does not
-    stall at a slow start. While no candidate moves the score from that of the empty subset, the
-    lowest conditional entropy decides and the search goes on, unless every granule is pure. And
-    until some step has gained more than `min_gain`, it goes on for as long as the gains grow.
+    stall at a slow start. While the score is still that of the empty subset it goes on, unless
+    every granule is pure, and the lowest conditional entropy decides between candidates that gain
+    nothing. Likewise while it has gained at most ten times `min_gain`, if all attributes together
+    gain over ten times as much.
 
     Parameters
     ----------
@@ -111,33 +114,33 @@ def forward_select(
     search, state, guide = Search(granules.attributes), granules.start, tie_break or granules
     name = name_of(measure).replace("<lambda>", "score").replace("_", " ")
     score = empty = granules.measure(state, measure)
-    gained = -np.inf  # the most that a step has gained
+    tie, everything = TIE * max(1, abs(empty)), cache(lambda: granules.score(None, measure))
 
     def extend(state: Engine, attributes: Sequence[int]) -> Engine:
         skips_pure = getattr(measure, "ignores_pure", False)
         return state.narrow(attributes) if skips_pure else state.refine(attributes)
 
-    def is_empty(score: float) -> bool:
-        return abs(score - empty) <= TIE * max(1, abs(empty))
+    def is_starting(gained: float) -> bool:
+        if abs(gained) <= tie:
+            return bool(guide.start.narrow(search.chosen).counts().doubt.any())
+        return 0 < gained <= SLOW_START * min_gain and SLOW_START * gained < everything() - empty
 
     for candidates in search:
         scores = granules.try_each(state, candidates, measure)
-        best = first_best([scores])
-        gain, goes_on = scores[best] - score, not search.chosen
-        if is_empty(score):
-            so_far = guide.start.narrow(search.chosen)
-            goes_on = goes_on or not is_empty(scores[best]) or bool(so_far.counts().doubt.any())
-            if is_empty(scores[best]):
-                best = first_best([scores, -so_far.try_each(candidates, conditional_entropy)])
-        if not goes_on and gain <= min(min_gain, max(gained, 0)) + TIE:
+        gain = scores[best := first_best([scores])] - score
+        if search.chosen and gain <= min_gain + tie and not is_starting(score - empty):
             search.reason = f"no attribute gains more than {min_gain:g}"
             break
-        score, gained = scores[best], max(gained, gain)
+        if abs(gain) <= tie:
+            entropy = guide.start.narrow(search.chosen).try_each(candidates, conditional_entropy)
+            best = first_best([scores, -entropy])
+        score = scores[best]
         state = extend(state, [search.add(best, {name: scores})])
     while prune and len(search.chosen) > 1:
         subsets = all_but_one(granules.start, search.chosen, extend)
         left = np.array([granules.measure(subset, measure) for subset in subsets])
-        if left[best := first_best([left])] < score - min_gain - TIE or is_empty(left[best]):
+        best = first_best([left])
+        if left[best] < score - min_gain - tie or abs(left[best] - empty) <= tie:
             break
         score = max(score, left[best])
         search.drop(search.chosen[best], {name: left[best].item()})

@@ -37,31 +37,36 @@ def random_table(rows, columns, relevant=None):
     )
 
 
-def scikit_rough(table):
+def scikit_rough(frames):
     with TemporaryDirectory() as folder:
-        np.savez(path := Path(folder, "table.npz"), X=table.values.astype(int), y=table.labels)
+        paths = [Path(folder, f"{i}.csv") for i in range(len(frames))]
+        for frame, path in zip(frames, paths, strict=True):
+            frame.to_csv(path, index=False)
         needs = ["--with", "scikit-rough==0.1.3", "--with", "scikit-learn<1.7"]
         script = Path(__file__).with_name("scikit_rough_peer.py")
-        command = ["uv", "run", "-q", "--isolated", "--no-project", *needs, "python", script, path]
-        return json.loads(subprocess.check_output(command))
+        command = ["uv", "run", "-q", "--isolated", "--no-project", *needs, "python", script]
+        return json.loads(subprocess.check_output([*command, *paths]))
 
 
 def greedy():
+    """Both sides start from the same DataFrame of whole numbers."""
     tables = {
-        "wdbc q4": (WDBC, 2),
-        "digits": (coded(*load_digits(return_X_y=True)), 2),
-        "100,000 x 50, 6 relevant": (random_table(100_000, 50, 6), 8),
-        "100,000 x 50, noise": (random_table(100_000, 50), 8),
+        "435 x 16": random_table(435, 16, 5),
+        "683 x 35": random_table(683, 35, 5),
+        "30,000 x 40": random_table(30_000, 40, 8),
+        "300 x 2,000": random_table(300, 2_000, 4),
+        "wdbc q4": WDBC,
+        "digits": coded(*load_digits(return_X_y=True)),
+        "100,000 x 50, noise": random_table(100_000, 50),
     }
-    for name, (table, target) in tables.items():
-        ours, fast = timed(lambda table=table: rs.greedy_reduct(table))
-        _, building = timed(lambda t=table: coded(t.values, t.labels).codes)
-        theirs, slow = scikit_rough(table)
+    frames = [pd.DataFrame(t.values.astype(int)).assign(d=t.labels) for t in tables.values()]
+    for name, frame, (theirs, slow) in zip(tables, frames, scikit_rough(frames), strict=True):
+        ours, fast = timed(lambda f=frame: rs.greedy_reduct(rs.DecisionTable(f, "d", "all")), 1)
         picks = ours.trace.query("action == 'add'")["attribute"]
-        same = set(theirs) <= set(table.positions(picks)) and len(theirs) == len(ours)
-        times = {"ours (s)": fast, "table (s)": building, "peer (s)": slow}
+        same = set(theirs) <= set(picks) and len(theirs) == len(ours)
         sizes = {"size": len(ours), "peer size": len(theirs), "same picks": same}
-        yield {"table": name, **sizes, **times, "ratio": round(slow / fast, 1), "target": target}
+        times = {"ours (s)": fast, "peer (s)": slow, "ratio": round(slow / fast, 1)}
+        yield {"table": name, **sizes, **times}
 
 
 def every():
@@ -115,12 +120,13 @@ def cheapest(settings=800, sample=20):
         table = table.take(table.y.groupby(table.y).cumcount() < 30) if name == "image" else table
         made = cs.add_tests(cs.normalise(table))
         costs, radius = [made.random_costs(seed) for seed in range(settings)], 2 * made.errors
-        started = time.perf_counter()
-        ours = [rs.cheapest_reduct(made.table, c, radius=radius).cost for c in costs]
-        fast = time.perf_counter() - started
-        clauses, started = dense_clauses(made.table, radius), time.perf_counter()
+        started = time.process_time()
+        covering = cs.Covering(made.table, made.errors)
+        ours = [rs.cheapest_reduct(covering, c).cost for c in costs]
+        fast = time.process_time() - started
+        clauses, started = dense_clauses(made.table, radius), time.process_time()
         assert ours[:sample] == [by_milp(clauses, np.array([*c.values()])) for c in costs[:sample]]
-        slow = (time.perf_counter() - started) * settings / sample
+        slow = (time.process_time() - started) * settings / sample
         totals += fast, slow
         yield {
             "table": name,

@@ -11,12 +11,12 @@ import rsutils as rs
 
 
 def timed(job, budget=2.0):
-    """Return the answer and the best time of as many runs as fit in the budget."""
+    """Return the answer and the least processor time of as many runs as fit in the budget."""
     times = []
     while sum(times) < budget and len(times) < 50:
-        started = time.perf_counter()
+        started = time.process_time()
         answer = job()
-        times.append(time.perf_counter() - started)
+        times.append(time.process_time() - started)
     return answer, min(times)
 
 

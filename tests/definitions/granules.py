@@ -81,18 +81,17 @@ def first_best(scores):
 
 
 def forward(attributes, score, min_gain, entropy):
-    chosen, gains, empty = [], [], score([])
+    chosen, empty = [], score([])
     while rest := [a for a in attributes if a not in chosen]:
         scores = {a: score([*chosen, a]) for a in rest}
-        best, stalled = first_best(scores), abs(score(chosen) - empty) <= TIE
-        gain, must = scores[best] - score(chosen), not chosen
-        if stalled and abs(gain) <= TIE:
-            best = first_best({a: -entropy([*chosen, a]) for a in rest if scores[a] >= empty - TIE})
-            must = must or entropy(chosen) > TIE
-        elif stalled:
-            must = True
-        if not (must or gain > min_gain + TIE or gain > max(0, *gains) + TIE):
+        best, gained = first_best(scores), score(chosen) - empty
+        gain = scores[best] - score(chosen)
+        stalled = abs(gained) <= TIE and entropy(chosen) > TIE
+        slow = TIE < gained <= 10 * min_gain and 10 * gained < score(attributes) - empty
+        if chosen and gain <= min_gain + TIE and not (stalled or slow):
             break
+        if abs(gain) <= TIE:
+            tied = [a for a in rest if scores[a] >= scores[best] - TIE]
+            best = first_best({a: -entropy([*chosen, a]) for a in tied})
         chosen.append(best)
-        gains.append(gain)
     return chosen

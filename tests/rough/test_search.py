@@ -29,6 +29,13 @@ def test_pruning_removes_what_an_xor_made_the_search_take():
     assert "<b>" not in found._repr_html_()
 
 
+def test_one_object_made_certain_by_luck_does_not_end_the_search():
+    frame = pd.concat([BITS] * 20, ignore_index=True).assign(luck=[1] + [0] * 639)
+    table = rs.DecisionTable(frame.assign(d=frame[["c", "e", "f"]].sum(axis=1) % 2), "d")
+    found = rs.forward_select(rs.Granules(table), prune=True)
+    assert found.trace["attribute"][1] == "luck" and sorted(found) == ["c", "e", "f"]
+
+
 def test_a_tie_goes_to_the_first_column():
     assert rs.forward_select(granules(BITS["c"], copy=BITS["c"])).attributes == ["c"]
 

@@ -43,6 +43,15 @@ class Counts:
         """The greatest degree to which each granule holds an object of a second class."""
         return self.members.max(axis=-2) != self.sizes
 
+    @property
+    def strangers(self) -> NDArray:
+        """The `members` of neighbourhoods, with 0 for the owner's class."""
+        return self.members * self._foreign
+
+    @property
+    def _foreign(self) -> NDArray[np.bool_]:
+        return np.arange(len(self.class_sizes))[:, None] != self.labels
+
     def among(self, first: int, stop: int | None = None) -> "Counts":
         """Return the counts of a table that had only the objects of a range of classes."""
         members, sizes = self.members[..., first:stop, :], self.class_sizes[first:stop]

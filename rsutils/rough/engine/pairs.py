@@ -36,7 +36,8 @@ class ClosePairs:
     reach : float
         No distance beyond this, as the space totals it, makes a neighbour.
     degree : callable(distances, objects, others) -> degrees, optional
-        How far a pair at a distance are neighbours. By default wholly, if they are within reach.
+        How far a pair at a distance are neighbours. It may overwrite the distances. By default
+        they wholly are, if within reach.
     """
 
     space: Space
@@ -71,15 +72,15 @@ class ClosePairs:
     def matrix(self) -> NDArray:
         """Return the relation itself, a row and a column for each object."""
         everyone = np.arange(len(self.labels))
-        distances = self.space.total(self.chosen, everyone, everyone)
+        distances = np.vstack([d for _, d in self.space.blocks(self.chosen, everyone, everyone)])
         return self.degrees(distances, everyone[:, None], everyone)
 
     def degrees(self, distances: Values, objects: Rows, others: Rows) -> NDArray:
         """Return how far each pair are neighbours."""
         return self.degree(distances, objects, others) if self.degree else distances <= self.reach
 
-    def members(self, candidates: list[int]) -> NDArray:
-        """Return the counts, in shape (candidates, classes, objects)."""
+    def members(self, candidates: list[int], strangers: bool = False) -> NDArray:
+        """Return the counts, in shape (candidates, classes, objects), or only other classes'."""
         labels, classes = self.labels, int(self.labels.max()) + 1
         check_counts(len(labels), classes)
         if not (self.chosen or self.degree):  # a ball on one attribute is a run
@@ -87,60 +88,51 @@ class ClosePairs:
             return Neighbourhoods(runs, labels).members(range(len(runs)))
         kind = float if self.degree else np.int32
         found = np.zeros((len(candidates), classes, len(labels)), kind)
-        others = labels.argsort(kind="stable")
-        for block in row_blocks(len(labels), len(labels)):
-            rows = np.arange(len(labels))[block]
-            apart = self.space.total(self.chosen, rows, others)
-            close = self.degrees(apart, rows[:, None], others).astype(bool, copy=False)
-            if self.skips_pure:
+        for rows, others, apart in self._blocks(strangers):
+            close = self.degrees(apart.copy() if self.degree else apart, rows[:, None], others) > 0
+            if self.skips_pure and not strangers:
                 close &= (close & (labels[rows, None] != labels[others])).any(1, keepdims=True)
-            x, y, so_far = _listed(rows, others, apart, close)
-            starts = _starts(x * classes + labels[y])
-            for batch, distances in self._extended(candidates, x, y, so_far):
+            pairs = _Pairs(rows, others, apart, close)
+            x, y = pairs.objects.repeat(pairs.sizes), pairs.others
+            starts = np.flatnonzero(np.diff(x * classes + labels[y], prepend=-1))
+            for batch, distances in pairs.extended(self.space, candidates):
                 totals = np.add.reduceat(self.degrees(distances, x, y), starts, axis=1, dtype=kind)
                 found[batch, labels[y[starts]], x[starts]] = totals
         return found
 
     def doubt(self, candidates: list[int]) -> NDArray:
         """Return each object's degree to the nearest of another class, a row a candidate."""
-        everyone = np.arange(len(self.labels))
-        return self.degrees(self._margins(candidates), everyone, everyone)
-
-    def _margins(self, candidates: list[int]) -> Values:
-        """Return the distances to the nearest object of another class, exact within reach."""
-        labels, space = self.labels, self.space
+        space, everyone = self.space, np.arange(len(self.labels))
         if not self.chosen and space.matrices is None:
-            return space.margins(candidates, labels)
-        found = np.full((len(candidates), len(labels)), np.inf)
-        groups = np.where(np.bincount(labels)[labels] > 1, labels, -1)  # lone objects go together
-        for group in np.unique(groups):
-            inside, others = np.flatnonzero(groups == group), np.flatnonzero(labels != group)
-            for rows in (inside[block] for block in row_blocks(len(inside), len(others))):
-                apart = space.total(self.chosen, rows, others)
-                if group < 0:
-                    apart[np.arange(len(rows)), rows] = np.inf
-                close = apart <= self.reach
-                if len(others) > SHORTLIST and 2 * np.count_nonzero(close) > close.size:
-                    near = apart.argpartition(SHORTLIST)[:, :SHORTLIST]
-                    tried = space.each(candidates, rows[:, None], others[near])
-                    space.join(tried, np.take_along_axis(apart, near, axis=1), out=tried)
-                    found[:, rows] = tried.min(axis=2)
-                    close &= apart < found[:, rows].max(axis=0)[:, None]
-                x, y, so_far = _listed(rows, others, apart, close)
-                starts = _starts(x)
-                for batch, distances in self._extended(candidates, x, y, so_far):
-                    nearest, at = np.minimum.reduceat(distances, starts, axis=1), x[starts]
-                    found[batch, at] = np.minimum(nearest, found[batch, at])
-        return found
+            return self.degrees(space.margins(candidates, self.labels), everyone, everyone)
+        found = np.full((len(candidates), len(everyone)), np.inf)
+        for rows, others, apart in self._blocks(strangers=True):
+            close = apart <= self.reach
+            if len(others) > SHORTLIST and np.count_nonzero(close) > 0.8 * close.size:
+                near = apart.argpartition(SHORTLIST)[:, :SHORTLIST]
+                tried = space.each(candidates, rows[:, None], others[near])
+                space.join(tried, np.take_along_axis(apart, near, axis=1), out=tried)
+                found[:, rows] = tried.min(axis=2)
+                close &= apart < found[:, rows].max(axis=0)[:, None]
+            pairs = _Pairs(rows, others, apart, close)
+            starts = pairs.sizes.cumsum() - pairs.sizes
+            nearest = np.empty((len(candidates), len(starts)))
+            for batch, distances in pairs.extended(space, candidates):
+                nearest[batch] = np.minimum.reduceat(distances, starts, axis=1)
+            found[:, pairs.objects] = np.minimum(nearest, found[:, pairs.objects])
+        return self.degrees(found, everyone, everyone)
 
-    def _extended(
-        self, candidates: list[int], x: Rows, y: Rows, so_far: Values
-    ) -> Iterator[tuple[slice, Values]]:
-        """Yield some pairs' distances with each candidate added, a batch of them at a time."""
-        starts = _starts(x)
-        for batch in row_blocks(len(candidates), len(x)) if len(x) else ():
-            each = self.space.each(candidates[batch], x[starts], y, np.diff(starts, append=len(x)))
-            yield batch, self.space.join(each, so_far, out=each)
+    def _blocks(self, strangers: bool) -> Iterator[tuple[Rows, Rows, Values]]:
+        """Yield some objects, the others in order of class, and their distances so far."""
+        labels, by_class = self.labels, self.labels.argsort(kind="stable")
+        # Objects that are alone in their class go together, and meet everyone.
+        groups = np.where(strangers & (np.bincount(labels)[labels] > 1), labels, -1)
+        for group in np.flatnonzero(np.bincount(groups + 1)) - 1:
+            inside, others = np.flatnonzero(groups == group), by_class[labels[by_class] != group]
+            for rows, apart in self.space.blocks(self.chosen, inside, others):
+                if strangers and group < 0:
+                    apart[rows[:, None] == others] = np.inf
+                yield rows, others, apart
 
 
 @dataclass(frozen=True)
@@ -154,18 +146,16 @@ class Nearest(ClosePairs):
         last = min(self.k, distances.shape[-1] - 1)
         return distances <= np.partition(distances, last)[..., last, None] + 10.0**-DECIMALS
 
-    def members(self, candidates: list[int]) -> NDArray:
+    def members(self, candidates: list[int], strangers: bool = False) -> NDArray:
         """Return the counts, in shape (candidates, classes, objects)."""
         everyone, classes = np.arange(len(self.labels)), int(self.labels.max()) + 1
         check_counts(len(everyone), classes)
         one_hot = (self.labels[:, None] == np.arange(classes)).astype(np.float32)
         found = np.zeros((len(candidates), classes, len(everyone)), np.int32)
-        for block in row_blocks(len(everyone), len(everyone)):
-            rows = everyone[block]
-            apart = self.space.total(self.chosen, rows, everyone)
+        for rows, apart in self.space.blocks(self.chosen, everyone, everyone):
             for counts, candidate in zip(found, candidates, strict=True):
                 distances = apart + self.space.each([candidate], rows[:, None], everyone[None])[0]
-                counts[:, block] = (self.degrees(distances, rows, everyone) @ one_hot).T
+                counts[:, rows] = (self.degrees(distances, rows, everyone) @ one_hot).T
         return found
 
     def doubt(self, candidates: list[int]) -> NDArray:
@@ -186,20 +176,31 @@ class _LazyCounts(Counts):
     def members(self) -> NDArray:  # type: ignore[override]
         return self._pairs.members(self._candidates)[self._pick]
 
+    @property
+    def strangers(self) -> NDArray:
+        return self._pairs.members(self._candidates, strangers=True)[self._pick] * self._foreign
+
     @cached_property
     def doubt(self) -> NDArray:
         return self._pairs.doubt(self._candidates)[self._pick]
 
 
-def _listed(rows: Rows, others: Rows, apart: Values, close: NDArray) -> tuple[Rows, Rows, Values]:
-    """Turn the close cells of a block into lists of objects, others and distances."""
-    cells = np.flatnonzero(close)
-    row = np.arange(len(rows)).repeat(np.count_nonzero(close, axis=1))
-    return rows[row], others[cells - row * len(others)], apart.take(cells)
+class _Pairs:
+    """The close cells of a block: each object that has some, how many, and with whom."""
 
+    def __init__(self, rows: Rows, others: Rows, apart: Values, close: NDArray) -> None:
+        cells, edges = np.flatnonzero(close), np.arange(len(rows) + 1) * len(others)
+        ends = cells.searchsorted(edges)
+        sizes = ends[1:] - ends[:-1]
+        self.objects, self.sizes, self._so_far = (
+            rows[sizes > 0],
+            sizes[sizes > 0],
+            apart.take(cells),
+        )
+        self.others = others.take(cells - edges[:-1].repeat(sizes))
 
-def _starts(keys: Rows) -> Rows:
-    """Return where each run of equal keys starts."""
-    changes = np.ones(len(keys), bool)
-    np.not_equal(keys[1:], keys[:-1], out=changes[1:])
-    return changes.nonzero()[0]
+    def extended(self, space: Space, candidates: list[int]) -> Iterator[tuple[slice, Values]]:
+        """Yield the distances with each candidate added, a batch of candidates at a time."""
+        for batch in row_blocks(len(candidates), len(self.others)) if len(self.others) else ():
+            each = space.each(candidates[batch], self.objects, self.others, self.sizes)
+            yield batch, space.join(each, self._so_far, out=each)

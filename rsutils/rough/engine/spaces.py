@@ -1,10 +1,12 @@
 """Distances between objects: on each attribute, and totalled over a subset."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
+
+from rsutils._arrays import row_blocks
 
 Values = NDArray[np.float64]
 Rows = NDArray[np.intp]
@@ -31,8 +33,8 @@ class Space:
     ) -> None:
         n = coordinates.shape[1]
         self._coordinates, self._caps = np.vstack([coordinates, np.zeros(n)]), np.r_[caps, np.inf]
-        self._is_plain = np.isinf(self._caps) & ~np.isnan(self._coordinates).any(axis=1)
-        self._is_plain &= matrices is None
+        is_plain = np.isinf(caps) & ~np.isnan(coordinates).any(axis=1) & (matrices is None)
+        self._irregular = set(np.flatnonzero(~is_plain).tolist())  # SciPy cannot total these
         self.matrices = matrices and [*matrices, np.broadcast_to(0.0, (n, n))]
         self._metric = metric
         self.join: np.ufunc = np.maximum if metric == "chebyshev" else np.add
@@ -42,7 +44,7 @@ class Space:
         if self.matrices:
             x = x if repeats is None else x.repeat(repeats)
             return np.array([self.matrices[a][x, y] for a in attributes])
-        points = self._coordinates[attributes]
+        points = self._coordinates.take(attributes, axis=0)
         own, theirs = points.take(x, axis=1), points.take(y, axis=1)
         if repeats is None:
             return self._sized(attributes, theirs - own)
@@ -50,7 +52,7 @@ class Space:
 
     def _sized(self, attributes: list[int], differences: Values) -> Values:
         """Turn differences into distances, in place."""
-        is_plain = self._is_plain[attributes].all()
+        is_plain = self._irregular.isdisjoint(attributes)
         if not is_plain:
             caps = self._caps[attributes].reshape(-1, *[1] * (differences.ndim - 1))
             np.minimum(np.abs(differences, out=differences), caps, out=differences)
@@ -59,16 +61,23 @@ class Space:
             return np.square(differences, out=differences)
         return np.abs(differences, out=differences) if is_plain else differences
 
-    def total(self, attributes: Sequence[int], rows: Rows, others: Rows) -> Values:
-        """Return the distance on a subset from each of the rows to each of the others."""
+    def blocks(
+        self, attributes: Sequence[int], objects: Rows, others: Rows
+    ) -> Iterator[tuple[Rows, Values]]:
+        """Yield the objects a few at a time, with their distances on a subset to the others."""
         from scipy.spatial.distance import cdist
 
-        points = self._coordinates[[a for a in attributes if self._is_plain[a]] or [NOTHING]].T
-        found = cdist(points.take(rows, axis=0), points.take(others, axis=0), self._metric)
-        for a in attributes:
-            if not self._is_plain[a]:
-                self.join(found, self.each([a], rows[:, None], others[None])[0], out=found)
-        return found
+        points = self._coordinates[
+            [a for a in attributes if a not in self._irregular] or [NOTHING]
+        ].T
+        points = np.ascontiguousarray(points)
+        theirs = points.take(others, axis=0)
+        for block in row_blocks(len(objects), len(others)):
+            found = cdist(points.take(rows := objects[block], axis=0), theirs, self._metric)
+            for a in attributes:
+                if a in self._irregular:
+                    self.join(found, self.each([a], rows[:, None], others[None])[0], out=found)
+            yield rows, found
 
     def line(self, attribute: int, reach: float) -> tuple[Values, float]:
         """Return one attribute's coordinates, and the difference that is within reach on it."""
