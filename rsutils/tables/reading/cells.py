@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rsutils._checks import check_choice, listing
+from rsutils._checks import listing
 from rsutils.tables.columns import FEW_CLASSES
 from rsutils.tables.reading import numerals
 from rsutils.tables.reading.sheet import tidy
-from rsutils.tables.table import as_list
 
 MISSING = {"", "?", "*", "NA", "na", "NaN", "nan", "NAN", "n/a", "N/A", "#N/A"}
 # Among values like these, the sign of a gap may be one more value: North America, or one star.
@@ -20,29 +19,11 @@ ERROR = re.compile(r"#(DIV/0|NULL|NUM|REF|VALUE|SPILL|CALC)!|#NAME\?")
 CODE, PADDED = re.compile(r"0\d+|\d{16,}"), re.compile(r"0\d.*|\d+[.,]\d*[1-9]0+")
 
 
-class Dialect:
-    """What the user said about the way in which values are written."""
-
-    def __init__(
-        self,
-        missing: Any,
-        not_missing: Any,
-        unlabelled: Any,
-        decimal: str | None,
-        letter_case: str | None,
-    ) -> None:
-        check_choice("decimal", decimal, [None, *numerals.MARKS])
-        check_choice("letter_case", letter_case, [None, "keep", "merge"])
-        self.missing, self.unlabelled = ({*map(str, as_list(v))} for v in (missing, unlabelled))
-        self.usual = MISSING - {*as_list(not_missing)} | {""}
-        self.decimal, self.letter_case = decimal, letter_case
-
-
 class Column:
     """One column's cells, each distinct one cleaned once."""
 
     def __init__(
-        self, name: str, cells: np.ndarray, lines: pd.Index, missing: set[str], usual: set[str]
+        self, name: str, cells: np.ndarray, lines: np.ndarray, missing: set[str], usual: set[str]
     ) -> None:
         self.name, self.lines = name, lines
         codes, distinct = pd.factorize(cells)
@@ -124,8 +105,7 @@ class Column:
         codes = f"categorical=[{self.name!r}] if the values are categories."
         if self.marks:
             raise self.fault(
-                strays[0],
-                f"but the decimal mark is {mark!r}. Use one mark throughout, or pass {codes}",
+                strays[0], f"but the decimal mark is {mark!r}. Use one, or pass {codes}"
             )
         if fits[self.codes[self.codes >= 0]].mean() >= 0.5 or fits.sum() > 2 * len(strays):
             raise self.fault(
@@ -144,10 +124,8 @@ def _number(cell: str) -> float | None:
         return None
 
 
-def decimal_mark(columns: list[Column], given: str | None, shown: str, separator: str) -> str:
-    """Return the mark that was given, that others have `shown` or that these settle, or ask."""
-    if given:
-        return given
+def decimal_mark(columns: list[Column], shown: str, separator: str) -> str:
+    """Return the mark that other columns have `shown` or that these settle, or else ask."""
     numeric = [column for column in columns if column.marks]
 
     def ask(columns: Iterable[Column], test: Callable[[str], Any], doubt: str) -> None:

@@ -4,10 +4,9 @@ import re
 from io import BytesIO
 
 import numpy as np
-import pandas as pd
 
 from rsutils._checks import listing
-from rsutils.tables.reading.sheet import BAR, Sheet, tidy
+from rsutils.tables.reading.sheet import BAR, MAX_CELLS, Sheet, tidy
 
 QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 WORD = re.compile(rf"{QUOTED}|%.*|[{{}}]|[^\s,{{}}%]+")
@@ -87,11 +86,11 @@ def read_matlab(data: bytes) -> Sheet:
             "Expected one matrix, and at most one vector with a label for each of its rows, but "
             f"found {listing(f'{name} {np.shape(value)}' for name, value in found.items())}."
         )
-    frame = pd.DataFrame(
-        matrices[0].toarray() if sparse.issparse(matrices[0]) else matrices[0], dtype=float
-    )
-    if not vectors:
-        return Sheet({}, matrix=frame)
-    names = [*(f"a{i + 1}" for i in frame.columns), "class"]
-    frame[len(frame.columns)] = vectors[0]
-    return Sheet({}, names=names, decision="class", matrix=frame)
+    if np.prod(matrices[0].shape, dtype=float) > MAX_CELLS:
+        raise ValueError(f"The matrix is past the limit of {MAX_CELLS:,} cells.")
+    matrix = matrices[0].toarray() if sparse.issparse(matrices[0]) else matrices[0]
+    sheet = Sheet({}, headless=True, decision=-1 if vectors else None)
+    for i, row in enumerate(matrix):
+        cells = [*map(repr, row.astype(float).tolist()), *(tidy(str(v[i])) for v in vectors), ""]
+        sheet.rows[i + 1] = BAR.join(cells).replace(f".0{BAR}", BAR)[:-1]
+    return sheet

@@ -15,12 +15,13 @@ from typing import Any
 
 from rsutils._checks import check_choice, listing
 from rsutils.tables.reading.declared import read_arff, read_matlab, read_orange
-from rsutils.tables.reading.sheet import BAR, POINT, TOP, Sheet, find_header, top
+from rsutils.tables.reading.sheet import BAR, MAX_CELLS, POINT, TOP, Sheet, find_header, top
 
 MAX_BYTES = 200 << 20  # after unzipping
-MAX_CELLS = 20_000_000  # of a workbook's sheet, up to its last filled cell
 WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
-ENCODINGS = "utf-8 utf-8-sig utf-16 cp1252 cp1250 cp1251 gb18030 big5 cp932 cp949"
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1250", "cp1251", "gb18030"]
+ENCODINGS += ["big5", "cp932", "cp949"]
+SIGNS = "£€°µ²\xa0".encode("cp1252")
 FOREIGN = re.compile(
     r'(?i)[\0-\b\x0e-\x1f]|^\s*(%PDF|[\[{]\s*[\[{\\]|\{\s*"|<(\?xml|!doc|html|table))'
 )
@@ -74,21 +75,15 @@ def _bytes(path: Path, zipped: bool) -> bytes:
 def _decode(data: bytes, encoding: str | None) -> str:
     import chardet
 
-    # Lines of plain English, numbers and signs would only drown out those that show the language.
-    signs = "£€°µ²\xa0".encode("cp1252")
-    foreign = (
-        line
-        for line in BytesIO(data)
-        if not (line.isascii() or line.translate(None, signs).isascii())
-    )
-    encoding = (
-        encoding
-        or chardet.detect(
-            b"".join(foreign), include_encodings=ENCODINGS.split(), empty_input_encoding="cp1252"
-        )["encoding"]
-    )
+    if encoding is None and not data.isascii():
+        # Lines of plain English, numbers and signs would drown out those that show the language.
+        lines = b"".join(
+            line for line in BytesIO(data) if not line.translate(None, SIGNS).isascii()
+        )
+        found = chardet.detect(lines, include_encodings=ENCODINGS, empty_input_encoding="cp1252")
+        encoding = found["encoding"] or "latin-1"  # binary data, which is then refused
     try:
-        return data.decode(encoding) if encoding else "\0"
+        return data.decode(encoding or "utf-8")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise ValueError(f"Line {line} is not {encoding} text. Name the right encoding=.") from None

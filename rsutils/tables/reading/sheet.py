@@ -4,10 +4,9 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-import pandas as pd
-
 BAR = "\x1f"  # joins a row's cells, so that none needs quotes; str.strip takes it for a space
 POINT = "\u2024"  # the point of a workbook's own numbers, which never groups thousands
+MAX_CELLS = 20_000_000  # of a matrix, or of a workbook's sheet up to its last filled cell
 TOP = 100  # rows in which the header may stand
 
 
@@ -18,10 +17,10 @@ class Sheet:
     rows: dict[int, str]
     separator: str = ""
     names: list[str] = field(default_factory=list)
-    decision: str | None = None
+    decision: str | int | None = None
     nominal: dict[str, set[str]] = field(default_factory=dict)  # the allowed values, if listed
     unused: list[str] = field(default_factory=list)
-    matrix: pd.DataFrame | None = None  # in place of rows, if the format holds no text
+    headless: bool = False
 
 
 def tidy(cell: str) -> str:

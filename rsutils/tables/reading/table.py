@@ -1,22 +1,14 @@
 """From a file to a decision table: which column is the decision, and which only names the rows."""
 
-import re
 from collections.abc import Collection
-from functools import partial
+from numbers import Integral
 from os import PathLike
 from typing import Any, Literal
 
-import numpy as np
-import pandas as pd
-
-from rsutils._checks import listing
-from rsutils.tables.reading.cells import Dialect
 from rsutils.tables.reading.files import read_sheet
-from rsutils.tables.reading.grid import NO_HEADER, Grid
-from rsutils.tables.reading.numerals import fitting_marks
+from rsutils.tables.reading.grid import Grid
+from rsutils.tables.reading.values import Values
 from rsutils.tables.table import Attributes, DecisionTable, as_list
-
-SUMMARY = re.compile(r"((grand |sub)?totals?|sum|average|mean)\s*($|[:(])", re.IGNORECASE)
 
 
 def read_table(
@@ -80,93 +72,47 @@ def read_table(
     >>> read_table(example_path("semi_supervised_table2"), decision="d").unlabelled.tolist()
     ['u3', 'u9']
     """
-    dialect = Dialect(missing, not_missing, unlabelled, decimal, letter_case)
     wanted = [decision] if isinstance(decision, str) else []
     source = read_sheet(path, wanted, sheet, encoding)
-    grid = Grid(source, wanted, header is not False, as_list(skip_rows), dialect)
-    target = grid.take_decision(source.decision if decision is None else decision)
-    key = grid.find(index) if isinstance(index, str) else None
+    grid = Grid(source, wanted, header is not False, set(as_list(skip_rows)))
+    target = _take_decision(grid, source.decision if decision is None else decision)
+    names, key = grid.names, grid.find(index) if isinstance(index, str) else None
     aside = set(map(grid.find, as_list(identifiers)))
     everything = isinstance(categorical, str) and categorical == "all"
-    codes = set(grid.names if everything else map(grid.find, as_list(categorical)))
-    codes |= {i for i, name in grid.names.items() if name in source.nominal and i != target}
+    codes = set(names if everything else map(grid.find, as_list(categorical)))
+    codes |= {i for i, name in names.items() if name in source.nominal and i != target}
     left_out = set(map(grid.find, [*source.unused, *as_list(drop)])) - {key, target}
-    first, *others = places = sorted(set(grid.names) - left_out)
-    grid.load(places, {*codes, *aside, key, target}, target)
+    first, *others = places = sorted(set(names) - left_out)
+    values = Values(grid, places, codes, {*aside, key}, target, decimal)
+    values.load(missing, not_missing, unlabelled)
     if header is None and grid.named and not source.names:
-        _check_header(grid, places, target, by_name=bool(wanted))
-    if (
-        index is True
-        and first != target
-        and len(others) > 1
-        and (identifiers is None or first in aside)
-    ):
-        key = grid.label(first, sure=first in aside)
-    frame = grid.frame(codes, {*aside, key}, target)
-    check_totals(grid, frame, frame[grid.names[target]])
-    if key is not None:
-        frame.index = pd.Index(frame.pop(name := grid.names[key]).rename(name or None))
-    coded, listed = ([grid.names[i] for i in some - left_out - {key}] for some in (codes, aside))
-    build = partial(DecisionTable, frame, grid.names[target], "all" if everything else coded)
-    if index is False and identifiers is None:  # the first column stays, whatever it holds
-        rest = frame.assign(**{grid.names[first]: 0}) if first != target else frame
-        return build(DecisionTable(rest, grid.names[target], coded).identifiers)
-    return build(None if identifiers is None else listed)
-
-
-def _check_header(grid: Grid, places: list[int], target: int, by_name: bool) -> None:
-    """Refuse a header that reads like the rows under it, and a first row that reads like none."""
-    names, texts, labels = grid.names, grid.texts, grid.texts[target]
-    if not by_name or names[target] in labels.values:
-        alike = [
-            n
-            for i in places
-            if (n := names[i]) and (fitting_marks([n]) or i in texts and n in texts[i].values)
-        ]
-        if len(alike) > by_name * len(places) / 2:
-            raise ValueError(
-                f"The header looks like a row of data: {listing(alike, 4)}. {NO_HEADER} "
-                "If it is the header, pass header=True."
-            )
-    filled = [column for column in texts.values() if column.codes[0] >= 0]
-    lone = all(not c.marks and (c.codes == c.codes[0]).sum() == 1 for c in filled)
-    if (
-        lone
-        and labels in filled
-        and len(filled) > 1
-        and grid.numbers.iloc[0].isna().all()
-        and 2 < len(labels.values) <= len(grid.lines) / 2 + 1
-        and len(grid.lines) > 4
-    ):
-        raise labels.fault(
-            labels.values[0],
-            "in a row unlike any other. If that is a second header, pass "
-            f"skip_rows=[{grid.lines[0]}]; if it is an object, header=True.",
-        )
-
-
-def check_totals(grid: Grid, frame: pd.DataFrame, labels: pd.Series) -> None:
-    """Refuse a row that sums up the others, or is a note under them."""
-    unlabelled, last = labels.isna().to_numpy(), frame.iloc[-1]
-    suspect, known = np.zeros(len(frame), bool), last.notna().to_numpy()
-    for column in grid.texts.values():
-        for code, value in enumerate([] if column.marks else column.values):
-            if SUMMARY.match(value):
-                rows = column.codes == code
-                heads_last = column.name == frame.columns[0] and not rows[:-1].any()
-                suspect |= rows & (
-                    heads_last or unlabelled[rows].all() and rows.sum() < max(2, len(rows) / 10)
-                )
-    numbers = np.nan_to_num(frame.loc[:, known].select_dtypes("number").to_numpy(float))
-    above = numbers[:-1]
-    adds_up = (np.count_nonzero(above, axis=0) > 2) & np.isclose(
-        above.sum(axis=0), numbers[-1], 1e-4, 0
+        values.check_header(target, by_name=bool(wanted))
+    may_label = index is True and first != target and (identifiers is None or first in aside)
+    if may_label and len(others) > 1 and values.names_rows(first):
+        key = first
+    frame = values.frame(key, letter_case)
+    coded, listed = ([names[i] for i in some - left_out - {key}] for some in (codes, aside))
+    if index is False and identifiers is None and first != target:  # it stays, whatever it holds
+        listed = DecisionTable(frame.assign(**{names[first]: 0}), names[target], coded).identifiers
+    guess = identifiers is None and (index is not False or first == target)
+    return DecisionTable(
+        frame, names[target], "all" if everything else coded, None if guess else listed
     )
-    is_total = len(above) > 3 and adds_up.sum() > max(len(adds_up) / 2, not unlabelled[-1])
-    suspect[-1] |= is_total or len(known) > 2 and not known[1:].any() and " " in str(last.iloc[0])
-    if lines := grid.lines[suspect].tolist():
+
+
+def _take_decision(grid: Grid, decision: Any) -> int:
+    """Return the decision's place, and name it as the user does, or "class" if nobody has."""
+    places = list(grid.names)
+    if isinstance(decision, str) and grid.named:
+        grid.names[place := grid.find(decision)] = decision
+        return place
+    if not (isinstance(decision, Integral) and -len(places) <= int(decision) < len(places)):
         raise ValueError(
-            f"Line {lines[0]} looks like a row of totals or a note: "
-            f"{listing(frame[suspect].iloc[0].dropna(), 4)}. Leave it out with skip_rows={lines}. "
-            "If it is an object, give it a label and move it up."
+            f"Say which of the {len(places):,} columns is the decision, by its "
+            f"{'name or ' * grid.named}position: decision=0 is the first, and -1 the last."
         )
+    if not grid.named:
+        names = [f"a{i}" for i in range(1, len(places))]
+        names.insert(places[decision], "class")
+        grid.names = dict(enumerate(names))
+    return places[decision]
