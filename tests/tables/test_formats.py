@@ -222,13 +222,14 @@ def test_a_far_stray_cell(tmp_path):
     [
         ("t.parquet", b"PAR1\x15\x04\x15\x80\x00\x00", "none of the formats.*ARFF"),
         ("t.csv", (FILES / "merged_cells.xlsx").read_bytes(), "none of the formats"),
+        ("t.csv", b"a,d\n" + b"1,y\n" * 999 + b"1\x005,n\n", "holds the byte"),
         ("t.json", b'[{"a": 1, "d": 2}]', "none of the formats"),
         ("t.xlsx", b"a,d\n1,y\n", "name it .csv"),
         ("t.mat", b"a,d\n1,y\n", "MATLAB file cannot be read"),
         ("t.csv.gz", gzip.compress(b"a,d\n1,y\n" * 99)[:-12], "whole gzip"),
         ("t.csv.gz", gzip.compress(b"a,d\n1,y\n")[:10] + b"\xff" * 20, "whole gzip"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_file_that_cannot_be_read_is_explained(save, name, content, message):
     with pytest.raises(ValueError, match=message):

@@ -7,6 +7,7 @@ import pytest
 import rsutils as rs
 from rsutils.tables import dataset_path
 from rsutils.tables.reading import files
+from rsutils.tables.reading.grid import Grid
 
 CLEAN = """id,dose,city,stay,outcome
 p1,1.5,Köln,3,Yes
@@ -174,3 +175,31 @@ def test_row_labels_and_unlabelled_rows(read):
     assert table("age", [9, 4, 7, 1, 3]).attributes == ["age", "a"]
     assert table("case", "vwxyz").attributes == ["a"]
     assert table("case", "vwxyz", index=False, drop="a").attributes == ["case"]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_columns_parsed_at_once_equal_those_read_cell_by_cell(read, monkeypatch, seed):
+    rng = np.random.default_rng(seed)
+    kinds = [
+        ["1", "-20", " 3 ", "?", ""],
+        ["1.5", "-.25", "1e3", "2.0", "NA"],
+        ["1.250", "3"],
+        ["7", "007", "12"],
+        ["True", "False", ""],
+        ["2024-01-02", "x y"],
+        ["1.0", "2.0"],
+    ]
+    columns = [rng.choice(kinds[k], 30) for k in rng.integers(len(kinds), size=6)]
+    rows = [";".join([*cells, "y"]) for cells in zip(*columns, strict=True)]
+    text = "\n".join(["a;b;c;d;e;f;outcome", *rows]).replace(".", ".,"[seed % 2])
+    text = text.replace(";", "\t") if seed % 3 else text
+
+    def outcome():
+        try:
+            return read(text).frame.to_csv()
+        except ValueError as error:
+            return str(error)
+
+    at_once, numbers = outcome(), Grid.numbers
+    monkeypatch.setattr(Grid, "numbers", lambda self, asked, *rest: numbers(self, [], *rest))
+    assert outcome() == at_once

@@ -22,9 +22,7 @@ WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1250", "cp1251", "gb18030"]
 ENCODINGS += ["big5", "cp932", "cp949"]
 SIGNS = "£€°µ²\xa0".encode("cp1252")
-FOREIGN = re.compile(
-    r'(?i)[\0-\b\x0e-\x1f]|^\s*(%PDF|[\[{]\s*[\[{\\]|\{\s*"|<(\?xml|!doc|html|table))'
-)
+FOREIGN = re.compile(r'(?i)\s*(%PDF|[\[{]\s*[\[{\\]|\{\s*"|<(\?xml|!doc|html|table))')
 
 
 def read_sheet(
@@ -38,12 +36,11 @@ def read_sheet(
     if suffix in WORKBOOKS or suffix == ".mat":
         return read_matlab(data) if suffix == ".mat" else _workbook(data, suffix, wanted, sheet)
     text = _decode(data, encoding).lstrip("\ufeff").rstrip("\x1a")
-    if not text.strip(",; \t\r\n"):
-        raise ValueError(f"{path.name} is empty.")
-    if FOREIGN.search(text[:2000]):
+    if (binary := [c for c in "\0\x01\x1e\x1f" if c in text]) or FOREIGN.match(text):
         raise ValueError(
-            f"{path.name} is in none of the formats that can be read: delimited text, ARFF, KEEL, "
-            f"Orange .tab, MATLAB .mat, and workbooks named {', '.join(sorted(WORKBOOKS))}."
+            f"{path.name} {f'holds the byte {binary[0]!r}, so it ' if binary else ''}is in none of "
+            "the formats that can be read: delimited text, ARFF, KEEL, Orange .tab, MATLAB .mat, "
+            f"and workbooks named {', '.join(sorted(WORKBOOKS))}."
         )
     lines = (re.sub("\r\n?", "\n", text) if "\r" in text else text).split("\n")
     if suffix == ".arff" or re.match(r"(\s*%.*\n)*\s*@(relation|attribute)\s", text, re.I):
@@ -69,6 +66,8 @@ def _bytes(path: Path, zipped: bool) -> bytes:
             f"{path.name} is past the limit of {MAX_BYTES >> 20} MB. Read it with pandas, and pass "
             "the frame to DecisionTable."
         )
+    if not re.search(rb"[^,;\s\xef\xbb\xbf]", data):
+        raise ValueError(f"{path.name} is empty.")
     return data
 
 
@@ -153,7 +152,7 @@ def _workbook(data: bytes, suffix: str, wanted: list[str], name: str | None) -> 
 
 def _peek(book: Any, data: bytes, suffix: str) -> Iterator[tuple[str, Any]]:
     """Yield each sheet's first rows. Calamine would make room for every cell up to a stray one."""
-    if suffix in (".xlsx", ".xlsm"):
+    if suffix in (".xlsx", ".xlsm") and data.startswith(b"PK"):
         from openpyxl import load_workbook
 
         for sheet in load_workbook(BytesIO(data), read_only=True, data_only=True).worksheets:

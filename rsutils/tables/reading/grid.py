@@ -25,7 +25,9 @@ class Grid:
 
     def __init__(self, sheet: Sheet, wanted: list[str], header: bool, skip_rows: set[int]) -> None:
         self.sheet, names = sheet, sheet.names
-        rows = {line: row for line, row in sheet.rows.items() if line not in skip_rows}
+        rows = sheet.rows.copy()
+        for line in skip_rows:
+            rows.pop(line, None)
         if header and rows and not (names or sheet.headless):
             names, rows = _split_header(rows, wanted)
         if not rows:
@@ -33,9 +35,10 @@ class Grid:
         # The table ends at the last name or, without names, at the last value.
         first = [names] if names else list(top(rows.items()).values())
         width = max(len(BAR.join(row[: len(first[0])]).rstrip().split(BAR)) for row in first)
-        cut = [_cut(line, row, width) for line, row in rows.items()]
+        cut = [r if r.count(BAR) == width - 1 else _cut(n, r, width) for n, r in rows.items()]
         self._data = np.frombuffer(BAR.join([*cut, ""]).encode(), np.uint8)
-        self._sizes = np.diff(np.flatnonzero(self._data == ord(BAR)), prepend=-1)
+        ends = np.flatnonzero(self._data == ord(BAR))
+        self._sizes = np.ediff1d(ends, to_begin=ends[0] + 1).reshape(-1, width)
         self.lines, self.named = np.fromiter(rows, int), bool(names)
         self.names = dict(enumerate(names[:width] or [f"a{i + 1}" for i in range(width)]))
         for place, cells in self.texts([i for i, name in self.names.items() if not name]).items():
@@ -55,9 +58,11 @@ class Grid:
 
     def _bytes(self, places: Any, height: int | None = None) -> bytes:
         """Return some columns' cells, row after row, each ended by a bar."""
-        sizes = self._sizes.reshape(len(self.lines), -1)[: height if len(places) else 0]
-        chosen = np.tile(np.isin(np.arange(sizes.shape[1]), places), len(sizes))
-        return self._data[: sizes.sum()][np.repeat(chosen, sizes.ravel())].tobytes()
+        sizes = self._sizes[: height if len(places) else 0]
+        chosen = np.isin(np.arange(sizes.shape[1]), places)
+        runs = np.flatnonzero(np.diff(chosen, prepend=~chosen[0]))  # of columns taken or left
+        mask = np.repeat(np.tile(chosen[runs], len(sizes)), np.add.reduceat(sizes, runs, 1).ravel())
+        return self._data[: len(mask)][mask].tobytes()
 
     def texts(self, places: list[int]) -> dict[int, np.ndarray]:
         """Return some columns, which are asked for from left to right, as they were typed."""
@@ -130,9 +135,7 @@ def _split_header(rows: dict[int, str], wanted: list[str]) -> tuple[list[str], d
 
 def _cut(line: int, row: str, width: int) -> str:
     """Return a row without its blank cells past the table's width."""
-    if not (extra := row.count(BAR) + 1 - width):
-        return row
-    kept, *rest = row.rsplit(BAR, extra)
+    kept, *rest = row.rsplit(BAR, extra := row.count(BAR) + 1 - width)
     if extra < 0 or "".join(rest).strip():
         raise bad_line(
             line, f"has {width + extra} cells, not {width}: {listing(row.split(BAR), 4)}"

@@ -66,6 +66,7 @@ class Values:
         names, sheet, labels = self.grid.names, self.grid.sheet, {*self.labels, key}
         check_distinct("column name", pd.Index([names[i] for i in self.places]))
         padded = {i for i, column in self.texts.items() if column.has_codes(i == self.target)}
+        padded &= {self.target} if sheet.names else padded  # a declared number stays one
         codes, data = self.codes | labels | padded, {}
         free = [column for i, column in self.texts.items() if i not in codes]
         mark = self.decimal or decimal_mark(free, self.shown, sheet.separator)
