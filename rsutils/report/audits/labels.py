@@ -1,0 +1,89 @@
+"""What the words of a table's headings mean, and matching names that are spelled differently."""
+
+import re
+from collections.abc import Hashable, Iterable
+
+_DATA = r"data[ -]?(sets?|bases?)?( name)?|problems?|tasks?|benchmarks?|functions?|domains?"
+_METHOD = r"methods?|models?|algorithms?|classifiers?|approach(es)?|systems?"
+DATA_CORNER = re.compile(_DATA, re.IGNORECASE)
+METHOD_CORNER = re.compile(_METHOD, re.IGNORECASE)
+CORNER = re.compile(rf"({_DATA}|{_METHOD}|names?|id|no\.?)( ?[/\\].*)?", re.IGNORECASE)
+DATA_NAME = re.compile(
+    r"(?i)\b(iris|wine|glass|ionosphere|sonar|heart|breast|zoo|wdbc|yeast|ecoli|vehicle|adult|"
+    r"mnist|cifar\d*|imagenet|cora|citeseer|mnli|sst|cola)\b"
+)
+METHOD_NAME = re.compile(
+    r"(?i)\b(ours?|proposed|baseline|svm|k-?nn|c4\.5|cart|bayes|forest|xgboost|mlp|lstm|bert)\b"
+)
+# Columns that describe a data set or a model, and are no scores.
+FACT = re.compile(
+    r"(?i)#.*|no\.?|id|index|year|[ndpc]|\|\w\||(n(o\.?|um\.?|umber)?( of)?[ _])?(instances|samples"
+    r"|objects|examples|rows|size|features|attributes|class(es)?|dim\w*|param\w*)\.?( ?\(.*\))?"
+)
+_LOWER = r"err(ors?)?|r?mse|mae|s?mape|loss|(run)?times?|seconds|costs?|perplexity|ppl|wer|fid|size"
+_HIGHER = (
+    r"acc(uracy|uracies)?|au(ro)?c|f-?1|f-measure|precision|recall|kappa|nmi|ari|psnr|ssim|bleu"
+)
+_PART = r"mean|avg|average|std|sd|rank|best|worst|features|attributes|length|number"
+ACCURACY = re.compile(r"(?i)\b(acc(uracy)?|err(or)?)\b")
+MEASURE = re.compile(rf"(?i)[↑↓]|\b({_LOWER}|{_HIGHER}|{_PART})\b")
+_MEAN = r"(average[ds]?|avg|ave?|aver|means?)"
+_KINDS = {  # the first that fits all of a label's words, once the fillers are gone
+    "rank sum": r"(sum|total) ranks?|ranks? sum",
+    "mean rank": rf"(friedman )?({_MEAN} ?)?(friedman )?rank(s|ings?)?( {_MEAN})?",
+    "win/tie/loss": r"w(ins?)? ([td]|ties?|draws?) l(oss(es)?|oses?)?",
+    "win/loss/tie": r"w(ins?)? l(oss(es)?|oses?)? ([td]|ties?|draws?)",
+    "wins": r"(total )?(wins?|(times|count) best|best count|1 ?st( count)?|top 1 count)",
+    "mean": _MEAN,
+    "median": "median",
+    "total": "total|sum|overall",
+    "other": r"p( val\w*)|(rel\w* )?(improv\w*|gain|diff(erence)?|δ|delta)|ties|draws|losses|std|sd"
+    rf"|(weighted|geometric|geo|harmonic) ?{_MEAN}|(friedman|wilcoxon)( .*)?|cd",
+}
+_FILLERS = rf"\b(?!loss)({_LOWER}|{_HIGHER}|of|no|num|number|scores?|(?<!p )values?|all)\b"
+
+
+def summary_kind(label: str) -> str:
+    """Say which summary a row with this label holds, or return "" if it holds data."""
+    from rsutils.study.ranks import is_summary
+
+    words = re.sub(r"[\W_]+", " ", re.sub(r"(?<=.)\(.*\)", "", label.lower()))
+    words = " ".join(re.sub(_FILLERS, "", words).split())
+    if words == "best" and words != label.lower():
+        return "wins"  # as in "# best"
+    fitting = (kind for kind, pattern in _KINDS.items() if re.fullmatch(pattern, words))
+    return next(fitting, "other" if is_summary(label) else "")
+
+
+def direction(text: str) -> bool | None:
+    """Say whether the words call higher scores better, or None if they leave it open."""
+    for higher, lower in [("↑|higher is better", "↓|lower is better"), (_HIGHER, _LOWER)]:
+        edge = "" if "↑" in higher else r"\b"
+        up, down = (bool(re.search(rf"(?i){edge}({w}){edge}", text)) for w in (higher, lower))
+        if up or down:
+            return up if up != down else None
+    return None
+
+
+def match_names(names: Iterable[Hashable], known: Iterable[Hashable]) -> dict[Hashable, Hashable]:
+    """Pair names that agree but for case and punctuation, or where one has the other's words.
+
+    A name that could mean two things is left out.
+    """
+    left, right = ({name: _words(name) for name in side} for side in (names, known))
+    pairs: dict[Hashable, Hashable] = {}
+    for alike in (
+        lambda a, b: a == b,
+        lambda a, b: "".join(a) == "".join(b),
+        lambda a, b: bool(a and b) and (set(a) <= set(b) or set(b) <= set(a)),
+    ):
+        found = [(x, y) for x in left for y in right if alike(left[x], right[y])]
+        for x, y in found:
+            if sum(x == a or y == b for a, b in found) == 1:
+                pairs[x] = y
+                del left[x], right[y]
+    return pairs
+
+
+def _words(name: Hashable) -> list[str]:
+    return re.findall(r"[^\W_]+|\+", str(name).casefold())

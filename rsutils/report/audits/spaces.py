@@ -1,0 +1,126 @@
+"""Text copied from a PDF, where the same spaces part the cells and the words of a name."""
+
+import re
+from collections.abc import Sequence
+from statistics import multimode
+
+from rsutils._checks import listing
+from rsutils.report.audits.entries import COUNTS, GAP, SCORE, tidy
+from rsutils.report.audits.labels import CORNER, summary_kind
+from rsutils.report.audits.markup import BOLD, Grid, plain
+
+_CELL = rf"(?:{COUNTS}|{BOLD}?{SCORE}|{GAP})(?= |$)"
+_CAPTION = re.compile(r"(?i)(table|tab\.) ?[\dIVX]+\b|(notes?|bold|the) ")
+# Ever bolder guesses at which spaces lie inside a heading.
+_JOINS = [
+    r"(?i:(?<=data) (?=sets?\b))| (?=[(\[+↑↓%])|(?<=[+=,]) | (?==)",
+    r"(?i)(?<=naive) | (?=(forests?|trees?|nets?|networks?|regression|methods?|algorithm|data)\b)",
+    r"(?i)(?<=avg) |(?<=avg\.) |(?<=mean) (?=rank)|(?<=average) (?=rank)",
+    r" (?=[a-z]+\b(?!-)|\d+\b)",
+]
+
+
+def split_at_spaces(text: str, names: Sequence[str] | None) -> Grid:
+    """Take numbers from the end of each line. What is left before them is the row's name."""
+    lines = [line for line in text.splitlines() if re.search(r"\w", line)]
+    caption = [line for line in lines if _CAPTION.match(line.strip())]
+    lines = [line for line in lines if line not in caption]
+    rows = [_cells(tidy(plain(line))) for line in lines]
+    widths = [len(row) - 1 for row in rows if len(row) > 2 and _has_digits(row)]
+    if not widths:
+        raise ValueError(
+            "No table was found: no line ends in two or more numbers. Give a line for each row, "
+            "with its name first, below a line of headings."
+        )
+    width = min(multimode(widths))
+    body = [i for i, row in enumerate(rows) if len(row) > min(2, width - 1) and _has_digits(row)]
+    whole = names is None and not re.search(r"\d[.,]\d", lines[0])
+    if body[:1] == [0] and len(body) > 1 and (whole or CORNER.fullmatch(rows[0][0])):
+        body = body[1:]  # headings can be numbers
+    for i in range(body[0], len(rows)):
+        if i not in body and (i < body[-1] or len(rows[i]) > 1) and re.search(r"\d\.\d", lines[i]):
+            body.append(i)  # a broken row must be reported, and not passed over
+    found = [_fit(rows[i], width, lines[i]) for i in sorted(body)]
+    if all(row[1] == str(i) for i, row in enumerate(found[:3], 1)) and len(found) > 2 < width:
+        found = [[f"{a} {b}", *rest] if b.isdigit() else [a, b, *rest] for a, b, *rest in found]
+        width -= 1  # "Set 1", "Set 2", ...
+    return Grid(
+        _header(lines[: body[0]], width, names) + found, " ".join(caption + lines[: body[0]])
+    )
+
+
+def _has_digits(row: list[str]) -> bool:
+    return any(re.search(r"\d", cell) for cell in row[1:])
+
+
+def _cells(line: str) -> list[str]:
+    """Split a line into its name and the run of numbers that ends it."""
+    # A dash between numbers is a gap, and must not be taken for a mark on the number before it.
+    line = re.sub(r"(?<= )[-?*×]+(?= |$)", lambda gap: "n/a" if gap[0] != "*" else "*", line)
+    cells: list[str] = []
+    name, at = [], 0
+    while at < len(line):
+        match = re.compile(_CELL).match(line, at) if at else None
+        word = match[0] if match else line[at:].split(" ", 1)[0]
+        if match:
+            cells.append(word)
+        else:
+            name += [*cells, word]
+            cells = []
+        at += len(word) + 1
+    return [" ".join(name), *cells]
+
+
+def _fit(row: list[str], width: int, line: str) -> list[str]:
+    """Give whole numbers back to the name until the row is as wide as the others."""
+    name, *cells = row
+    while len(cells) > width and re.fullmatch(r"\d+( ?[(\[].*)?|n/a|[xX]", cells[0]):
+        name += " " + cells.pop(0)
+    if len(cells) < width and summary_kind(name):
+        # Which column is blank cannot be seen, so the row is kept whole, and is not checked.
+        return [name, *[" ".join(cells) + " ..."] * width]
+    looks_like_name = (
+        len(cells) > 1
+        and re.fullmatch(r"[1-9]", cells[0])
+        and all(re.match(r"\D?[2-9]\d[.,]\d", cell) for cell in cells[1:])
+    )
+    if len(cells) != width or (looks_like_name and not summary_kind(name) and width > 2):
+        raise ValueError(
+            f"The line {line.strip()!r} does not end in {width} scores, as the others do. Write a "
+            "dash for an empty cell, and remove anything that is not part of the table."
+        )
+    return [name, *cells]
+
+
+def _header(lines: list[str], width: int, names: Sequence[str] | None) -> list[list[str]]:
+    """Split the headings, and a line above them if they repeat under each of its names."""
+    if names is not None and len(names) == width:
+        return [["", *names]]
+    lower = _headings(lines[-1], width) if lines else None
+    if lower and (period := len(set(lower[1:]))) < width and width % period == 0:
+        count = width // period
+        upper = ["", *names] if names else _headings(lines[-2], count) if lines[1:] else None
+        if upper and len(upper) == count + 1:
+            return [[upper[0], *(name for name in upper[1:] for _ in range(period))], lower]
+        width = count
+    elif lower and names is None:
+        return [lower]
+    seen = f"the headings {listing(lines[-2:])}" if lines else "a table without headings"
+    raise ValueError(
+        f"Cannot tell the names of the {width} columns of numbers from {seen}. "
+        f"Give {width} names, from left to right, as names=[...]."
+    )
+
+
+def _headings(line: str, count: int) -> list[str] | None:
+    """Split a line into the corner and `count` headings, if some reading gives that many."""
+    readings = [re.split(r"\s{2,}", line.strip())]
+    line = plain(line)
+    for join in _JOINS:
+        line = re.sub(join, "\xa0", line)
+        readings.append([word.replace("\xa0", " ") for word in line.split(" ")])
+    for has_corner in (True, False):
+        for words in readings:
+            if len(words) == count + has_corner and bool(CORNER.fullmatch(words[0])) == has_corner:
+                return words if has_corner else ["", *words]
+    return readings[-1] if len(readings[-1]) == count + 1 else None

@@ -1,0 +1,175 @@
+"""Checking a printed Friedman test or critical difference, under each convention in use."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from rsutils.report.audits.entries import typed
+from rsutils.report.audits.orders import Order
+from rsutils.report.audits.readings import TIES, Reading, judge
+from rsutils.report.claims import Claim
+
+_TESTS = {  # an argument's claim, the rows of the test that it may be, and the column
+    "friedman": ("Friedman's statistic", ["Friedman", "Iman-Davenport"], "statistic"),
+    "iman_davenport": ("Iman and Davenport's F", ["Iman-Davenport"], "statistic"),
+    "p": ("Friedman's p", ["Friedman", "Iman-Davenport"], "p"),
+}
+SMALLEST_P = 1e-9  # below it, programs print little but their own rounding error
+
+
+def check_statistics(
+    order: Order, where: str, printed: Mapping[str, str], alpha: float | None
+) -> list[Claim]:
+    """Check the statistics that the user typed from the paper's text."""
+    if printed and min(order.table.values.shape) < 2:
+        raise ValueError("A rank test needs at least two data sets and two methods.")
+    found = []
+    for argument, text in printed.items():
+        if argument == "critical_difference":
+            entry, readings = typed(argument, text), list(_differences(order, alpha))
+            found += judge(where, ["critical difference"], [entry], readings)
+        else:
+            found += [
+                replace(c, printed=str(text)) for c in _check_test(order, where, argument, text)
+            ]
+    return found
+
+
+def _check_test(order: Order, where: str, argument: str, text: str) -> list[Claim]:
+    claim, tests, column = _TESTS[argument]
+    below = isinstance(text, str) and bool(re.match(r"\s*[<≤]", text))
+    entry = typed(argument, text.strip()[1:] if below else text)
+    if np.isnan(order.table.values).any():
+        return [Claim(where, claim, entry.text, "", "inconclusive", "The table has gaps.")]
+    readings = []
+    for (source, chi2, low, high, within), test in product(_statistics(order), tests):
+        ends = sorted(_from_chi2(order, x).at[test, column] for x in (low, high))
+        value = _from_chi2(order, chi2).at[test, column]
+        reading = Reading(
+            f"{test}, {source}.", value, ends[0], ends[1], within, TIES * (within != "reproduced")
+        )
+        if column == "p" and (below or entry.value < SMALLEST_P):
+            top = max(entry.value, SMALLEST_P)
+            reading = reading._replace(
+                low=min(ends[0], entry.value) if ends[0] < top else np.inf, high=np.inf
+            )
+            reading = reading._replace(within="reproduced", why="") if value < top else reading
+        readings.append(reading)
+    # The likeliest reading should win, and a wide one only if no other fits.
+    verdicts = [judge(where, [claim], [entry], [reading])[0] for reading in readings]
+    rank = ["reproduced", "fitted", "inconclusive", "differs"]
+    best = min(verdicts, key=lambda c: rank.index(c.verdict))
+    if best.verdict == "differs":
+        best = replace(best, note=f"{readings[0].name} No other convention that we try gives it.")
+    return [best]
+
+
+def _from_chi2(order: Order, chi2: float) -> pd.DataFrame:
+    """Return the tests that go with a chi-squared, through mean ranks that are spread as far."""
+    from rsutils.study.significance import friedman
+
+    n, k = order.table.values.shape
+    spread = np.sqrt(max(chi2, 0) * k * (k + 1) / (12 * n))
+    return friedman((k + 1) / 2 + spread * np.eye(k)[0], n, None)
+
+
+def _statistics(order: Order) -> Iterator[tuple[str, float, float, float, str]]:
+    """Yield each way to get chi-squared: its name, its value, its two ends, and their verdict."""
+    from rsutils.study.significance import friedman
+
+    n, k = order.table.values.shape
+    scale, centre = 12 * n / (k * (k + 1)), (k + 1) / 2
+
+    def textbook(means: np.ndarray) -> float:
+        # The textbooks' formula, which magnifies the rounding of the mean ranks.
+        return float(scale * ((means**2).sum() - k * centre**2))
+
+    def near(source: str, chi2: float) -> tuple[str, float, float, float, str]:
+        return source, chi2, chi2, chi2, "reproduced"
+
+    tables = {"the printed ranks": order.printed_ranks, "the scores": order.ranks()}
+    found = []
+    for source, ranks in tables.items():
+        if ranks is not None and not np.isnan(ranks).any():
+            tests = friedman(means := ranks.mean(axis=0), n, ranks)["statistic"]
+            found.append((f"from {source}, without tie correction", tests["Friedman"]))
+            found.append((f"from {source}, with tie correction", tests["Friedman, ties corrected"]))
+            for digits, half in product((4, 3, 2), (0.5, 0)):
+                rounded = np.floor(means * 10**digits + half + 1e-9) / 10**digits
+                found.append((f"from mean ranks of {digits} decimals", textbook(rounded)))
+            found.append(("from mean ranks of 2 decimals", textbook(means.round(2))))
+    found.append(("with ties at their best rank", textbook(order.ranks("min").mean(axis=0))))
+    rows = [s.entries for s in order.table.below if s.kind == "mean rank"]
+    rows = [row for row in rows if all(entry.filled for entry in row)]
+    found += [
+        ("from the printed mean ranks", textbook(np.array([e.value for e in row]))) for row in rows
+    ]
+    distinct = {round(chi2, 9): source for source, chi2 in reversed(found)}
+    found = [(source, chi2) for source, chi2 in found if distinct[round(chi2, 9)] == source]
+    yield from (near(source, chi2) for source, chi2 in found)
+    for source, chi2 in found:  # an F or a p may come from a chi-squared that was rounded first
+        for rounded in {round(chi2, 2), round(chi2, 3), np.floor(chi2 * 100) / 100}:
+            yield near(f"{source}, and rounded", rounded)
+    low, high, correction = _open_ties(order)
+    if correction < 1:
+        slack = 0 if rows else 12 * n * 0.005  # what mean ranks of 2 decimals can add
+        said = order.printed_ranks is not None or bool(rows)
+        top = scale * high / max(correction, 1e-9) + slack
+        yield (
+            "from the scores",
+            found[0][1],
+            scale * low - 2 * slack,
+            top,
+            "inconclusive" if said else "fitted",
+        )
+
+
+def _open_ties(order: Order) -> tuple[float, float, float]:
+    """Bound the mean ranks' sum of squares over all ways to break ties, and the tie correction."""
+    from scipy.sparse.csgraph import connected_components
+
+    n, k = order.table.values.shape
+    groups = [connected_components(~(beats | beats.T))[1] for beats in order.beats]
+    shared = np.array(
+        [
+            np.bincount(g, row)[g] / np.bincount(g)[g]
+            for g, row in zip(groups, order.ranks(), strict=True)
+        ]
+    )
+    means = shared.mean(axis=0) - (k + 1) / 2
+    pull, reach, tied = 0.0, np.zeros(k), 0
+    for labels in groups:
+        for members in (labels == label for label in np.flatnonzero(np.bincount(labels) > 1)):
+            size = members.sum()
+            pull += np.sort(means[members]) @ (np.arange(size) - (size - 1) / 2) / n
+            reach[members] += (size - 1) / 2 / n
+            tied += size**3 - size
+    squares = means @ means
+    low = max(squares - 2 * pull, (np.maximum(np.abs(means) - reach, 0) ** 2).sum())
+    return low, squares + 2 * pull + reach @ reach, 1 - tied / (n * (k**3 - k))
+
+
+def _differences(order: Order, alpha: float | None) -> Iterator[Reading]:
+    from scipy.stats import norm
+
+    from rsutils.study.ranks import critical_difference
+
+    n, k = order.table.values.shape
+    complete = int((~np.isnan(order.table.values)).all(axis=1).sum())
+    for rows, level in product(
+        dict.fromkeys([n, complete or n]), [alpha] if alpha else [0.05, 0.1, 0.01]
+    ):
+        step = critical_difference(k, rows, q=1)
+        tests = {
+            "Nemenyi": critical_difference(k, rows, level),
+            "Bonferroni-Dunn": step * norm.isf(level / (2 * (k - 1))),
+            "Bonferroni-Dunn, one-sided": step * norm.isf(level / (k - 1)),
+        }
+        for test, gap in tests.items():
+            # Critical values are copied from tables, and rounded to as few as two decimals.
+            name = f"{test}, alpha = {level:g}, {k} methods, {rows} data sets."
+            yield Reading(name, gap, gap - 0.011 * step, gap + 0.011 * step)

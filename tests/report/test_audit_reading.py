@@ -1,0 +1,175 @@
+"""Every form of a table gives the same audit, and what cannot be read is an error."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import rsutils as rs
+from rsutils.cli import main
+from rsutils.report.audits import pasted_results, pasted_table
+
+METHODS = ["Ours", "Naive Bayes", "C4.5"]
+ROWS = [
+    ["Monk 1", "85.3 ± 2.1", "80.1 ± 1.0", "79.0 ± 0.3"],
+    ["breast cancer", "70.2 ± 1.1", "72.4 ± 0.9", "69.9 ± 1.2"],
+    ["Led7", "60.0 ± 0.5", "58.7 ± 2.2", "-"],
+    ["Average", "71.8", "75.4", "74.5"],
+]
+GRID = [["Data set", *METHODS], *ROWS]
+SCORES = pd.DataFrame(
+    [[85.3, 80.1, 79.0], [70.2, 72.4, 69.9], [60.0, 58.7, np.nan]],
+    [row[0] for row in ROWS[:3]],
+    METHODS,
+)
+
+
+def lines(separator, grid=GRID, before="", after=""):
+    return "\n".join(before + separator.join(row) + after for row in grid)
+
+
+FORMS = {
+    "pdf": "Table 3: Accuracy on 3 data sets\n" + lines(" "),
+    "tabs": lines("\t"),
+    "csv": lines(", "),
+    "semicolons": lines(";", [GRID[0], *([c.replace(".", ",") for c in r] for r in ROWS)]),
+    "decimal commas": lines(" ", [GRID[0], *([c.replace(".", ",") for c in r] for r in ROWS)]),
+    "markdown": lines(" | ", [GRID[0], ["---"] * 4, *ROWS], "| ", " |"),
+    "html": f"<table>{lines('</td><td>', GRID, '<tr><td>', '</td></tr>')}</table>",
+    "latex": "\\begin{tabular}{l|ccc}\\toprule\n"
+    + lines(" & ", after=r" \\ \cmidrule(lr){2-3}").replace("±", r"$\pm$")
+    + "\n\\end{tabular}",
+    "latex rows": lines(" & ", after=r" \\").replace("±", r"$\pm$"),
+    "methods in rows": lines("\t", list(zip(*GRID, strict=True))),
+    "percent": lines("\t").replace(" ±", "% ±"),
+    "marks": lines(" ").replace("2.1", "2.1 •").replace("0.9", "0.9†"),
+    "frame": pd.DataFrame(ROWS, columns=GRID[0]),
+    "indexed frame": pd.DataFrame(ROWS, columns=GRID[0]).set_index("Data set"),
+}
+
+
+def verdicts(result):
+    return dict(zip(result.findings["claim"], result.findings["verdict"], strict=True))
+
+
+def assert_is_the_table(result):
+    pd.testing.assert_frame_equal(result.scores, SCORES)
+    assert list(verdicts(result).values()) == ["reproduced", "differs", "reproduced"]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_same_audit(form):
+    assert_is_the_table(rs.audit(FORMS[form]))
+
+
+@pytest.mark.parametrize(
+    ("name", "form", "encoding"),
+    [("t.csv", "csv", "utf-8-sig"), ("t.txt", "pdf", "utf-16"), ("t.tex", "latex", "utf-8")],
+)
+def test_files_and_the_command(tmp_path, capsys, name, form, encoding):
+    (path := tmp_path / name).write_text(FORMS[form], encoding=encoding)
+    assert_is_the_table(rs.audit(str(path)))
+    assert main(["audit", str(path)]) == 1
+    assert "Average: Naive Bayes" in capsys.readouterr().out
+    assert main(["audit", str(path), "--ignore", "Naive Bayes"]) == 0
+    assert main(["audit", str(tmp_path / "absent.txt")]) == 2
+
+
+def test_a_workbook(tmp_path):
+    FORMS["frame"].to_excel(tmp_path / "t.xlsx", index=False)
+    assert_is_the_table(rs.audit(tmp_path / "t.xlsx"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "|data|a|b|\n|-|-|-|\n|x|**0.9**|0.8|\n|y|**0.6**|0.7|",
+        r"\begin{tabular}{lll}data&a&b\\x&\textbf{0.9}&0.8\\y&{\bf 0.6}&0.7\end{tabular}",
+        "<tr><td>data<td>a<td>b<tr><td>x<td><b>0.9</b><td>0.8<tr><td>y<td><b>0.6</b><td>0.7",
+    ],
+)
+def test_bold_is_read(text):
+    assert verdicts(rs.audit(text)) == {"bold: x": "reproduced", "bold: y": "differs"}
+
+
+TWO_MEASURES = """Dataset\tOur algorithm (BiR)\t\tBayes net\t\tDecision tree
+\tAuc\tAccuracy(%)\tAuc\tAccuracy(%)\tAuc\tAccuracy(%)
+Heart disease\t0.88\t84.59\t0.88\t82.89\t0.81\t78.95
+Lymphography\t1\t100\t0\t100\t0.99\t97.30"""
+
+
+@pytest.mark.parametrize("gap", ["\t", " "])
+def test_two_measures_under_each_method(gap):
+    text = TWO_MEASURES.replace("\t\t", gap * (1 + (gap == "\t"))).replace("\t", gap)
+    leads = {("BiR", "tree"): "4.17", ("BiR", "Bayes net"): "0.79"}
+    result = rs.audit(text, measure="accuracy", means={"bir": "92.30"}, leads=leads)
+    assert result.scores["Decision tree"].tolist() == [78.95, 97.3]
+    assert [claim for claim, verdict in verdicts(result).items() if verdict == "differs"] == [
+        "lead: Our algorithm (BiR) over Bayes net",
+        "AUC at full accuracy: Lymphography, Bayes net",
+    ]
+    with pytest.raises(ValueError, match="measure="):
+        rs.audit(text, friedman="1.0")
+
+
+def test_facts_about_the_data_are_not_ranked():
+    result = rs.audit("No.,Data,Instances,a,b\n1,x,150,0.9,0.8\n2,y,178,0.7,0.6")
+    assert result.scores.to_dict("index") == {"x": {"a": 0.9, "b": 0.8}, "y": {"a": 0.7, "b": 0.6}}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("data,a,b\nx,0.9,0.8\ny,0.7,O.6\nz,0.5,0.4", "'O.6', in row 'y' and column 'b'"),
+        ("data a b c\nx 0.9 0.8 0.7\ny 0.7 0.6\nz 0.5 0.4 0.3", "'y 0.7 0.6' does not end in 3"),
+        ("data a b c\nx 90.1 80.2 70.3\nMonk 1 70.4 60.5\nz 50.6 40.7 30.8", "'Monk 1 70.4 60.5'"),
+        ("Data Fast Slow Ours Two\nx 0.9 0.8\ny 0.7 0.6", "names="),
+        ("x,0.9,0.8\ny,0.7,0.6", "names="),
+        ("Some words,\nand some more.", "No table"),
+        ("", "No table"),
+        (FORMS["html"] * 2, "2 whole tables"),
+        ("data,a,b\n" + "x,1,2\n" * 2000, "past the limit"),
+    ],
+    ids=range(9),
+)
+def test_what_cannot_be_read_is_an_error(text, message):
+    with pytest.raises(ValueError, match=message):
+        rs.audit(text)
+
+
+def test_names_settle_a_header():
+    result = rs.audit("Data Fast Slow Ours Two\nx 0.9 0.8\ny 0.7 0.6", names=["Fast Slow", "Ours"])
+    assert result.scores.columns.tolist() == ["Fast Slow", "Ours"]
+
+
+def test_it_asks_when_nothing_says_where_the_methods_are():
+    assert 'methods="rows"' in repr(rs.audit(",p,q\nx,1.5,2.5\ny,3.5,4.5"))
+    assert rs.audit(",p,q\nx,1.5,2.5\ny,3.5,4.5", methods="rows").scores.columns[0] == "x"
+
+
+def test_names_stay_text_in_a_notebook():
+    assert "<script>" not in rs.audit("data,<script>,b\nx,0.9,0.8\ny,0.7,0.6")._repr_html_()
+
+
+def test_an_empty_paste_says_one_line(capsys):
+    assert pasted_results("Table 8", "\n  ") is None
+    assert pasted_table("Table 2", "") is None
+    assert len(capsys.readouterr().out.splitlines()) == 2
+
+
+def test_pasted_results_stand_beside_ours(capsys):
+    ours = pd.DataFrame(0.5, ["breast_cancer", "monk1", "zoo"], ["naive-bayes", "mine"])
+    theirs = pasted_results("Table 8", FORMS["pdf"], ours, aliases={"ours": "mine"})
+    shown = capsys.readouterr().out
+    assert "nothing named 'Led7'" in shown and "nothing named 'C4.5'" in shown and "50.0" in shown
+    assert theirs.named_like(ours).to_dict() == {
+        "naive-bayes": {"breast_cancer": 72.4, "monk1": 80.1}
+    }
+
+
+@pytest.mark.parametrize("separator", [", ", " ", "\t", " & "])
+def test_a_pasted_decision_table(separator):
+    grid = [["U", "a", "b", "d"], ["x1", "1", "*", "yes"], ["x2", "2", "low", "no"]]
+    grid += [["x3", "1", "low", "no"]]
+    table = pasted_table("Table 2", "\n" + lines(separator, grid) + "\n")
+    assert table.frame.index.tolist() == ["x1", "x2", "x3"]
+    assert table.frame.isna().sum().to_dict() == {"a": 0, "b": 1, "d": 0}
