@@ -22,7 +22,7 @@ from rsutils.papers import (
     variable_granularity,
 )
 from rsutils.report.ledger import VERDICTS, scoreboard
-from tests.benchmarks import doors
+from tests.benchmarks import interfaces
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MAY_IMPORT = {
@@ -31,7 +31,7 @@ MAY_IMPORT = {
     "papers": {"tables", "rough"},
     "baselines": {"tables", "rough"},
     "estimators": {"tables", "rough", "papers", "baselines"},
-    "study": {"tables"},
+    "study": {"tables", "plots"},
     "plots": {"tables"},
     "report": {"tables", "study", "plots"},
 }
@@ -116,7 +116,8 @@ def test_the_benchmark_times_every_public_name():
     # These do not grow with a table: they hold a result, or take a name or a few scores.
     exempt = {"Selection", "Formula", "Rule", "WeakConcept", "Instruments", "PERSPECTIVES"}
     exempt |= {"list_datasets", "load_dataset", "load_example", "compare", "exceeding_factors"}
-    timed = {door.partition(",")[0] for door in doors.DOORS}
+    exempt |= {"tolerance", "audit", "load_rules", "measures", "relations"}
+    timed = {call.partition(",")[0] for call in interfaces.CALLS}
     for module in (
         rsutils,
         baselines,

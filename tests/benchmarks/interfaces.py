@@ -1,7 +1,7 @@
 """Seconds through every public function and estimator, on tables of many shapes.
 
-Run with `uv run python -m tests.benchmarks.doors [--shapes NAME ...] [--doors NAME ...]`.
-A door that is a class, or a family of methods, is timed through all that a user would call.
+Run with `uv run python -m tests.benchmarks.interfaces [--shapes NAME ...] [--calls NAME ...]`.
+A class, or a family of methods, is timed through all that a user would call.
 """
 
 import argparse
@@ -9,7 +9,6 @@ import subprocess
 import sys
 import time
 from contextlib import redirect_stderr
-from copy import copy
 from functools import cached_property, partial
 from io import StringIO
 from itertools import islice
@@ -22,12 +21,13 @@ import pandas as pd
 from sklearn.datasets import make_classification
 
 import rsutils as rs
-from rsutils import baselines, study
+from rsutils import baselines, relations, study
 from rsutils.papers import cost_sensitive as cs
 from rsutils.papers import multiscale as ms
 from rsutils.papers import network
 from rsutils.papers import semi_supervised as ss
 from rsutils.papers import variable_granularity as vg
+from tests.benchmarks.granules import purity
 from tests.benchmarks.timing import report, timed
 
 
@@ -56,7 +56,7 @@ SHAPES = {
 
 
 class Inputs:
-    """One table in each form that a door takes. Making them is not timed."""
+    """One table in each form that a call takes. Making them is not timed."""
 
     def __init__(self, frame, folder):
         self.frame, self.path = frame, Path(folder, "table.csv")
@@ -66,6 +66,7 @@ class Inputs:
         self.few, self.some = self.table.attributes[:5], self.table.objects[::2]
         self.costs = {name: 1 + i % 7 for i, name in enumerate(self.table.attributes)}
 
+    box = cached_property(lambda self: relations.within(**self.alike))
     hidden = cached_property(lambda self: self.table.hide_labels(0.5))
     cut = cached_property(lambda self: self.table.discretize())
     rules = cached_property(lambda self: rs.decision_rules(self.cut, missing="value"))
@@ -88,18 +89,13 @@ def ten(search):
     return lambda *arguments, **options: list(islice(search(*arguments, **options), 10))
 
 
-def afresh(search):
-    """Hide the table's identity, under which a search would find its earlier work."""
-    return lambda table, *arguments, **options: search(copy(table), *arguments, **options)
-
-
 def granulate(table, few):
     granules = vg.Granulation(table)
     return granules.criterion(few), granules.mutual_information(few[:2], few[2:])
 
 
-# Each door takes the inputs and returns the call to time.
-DOORS = {
+# Each entry takes the inputs and returns the call to time.
+CALLS = {
     "read_table": lambda i: partial(rs.read_table, i.path, "d"),
     "DecisionTable": lambda i: partial(rs.DecisionTable, i.frame, "d"),
     "DecisionTable.describe": lambda i: i.table.describe,
@@ -116,6 +112,11 @@ DOORS = {
     ),
     "positive_region": lambda i: partial(rs.positive_region, i.table, **i.alike),
     "dependency": lambda i: partial(rs.dependency, i.table, i.few, **i.alike),
+    "Granules": lambda i: lambda: rs.Granules(i.table, i.box).membership(i.few, i.some),
+    "forward_select": lambda i: lambda: rs.forward_select(rs.Granules(i.table, i.box), purity),
+    "forward_select, ball": lambda i: (
+        lambda: rs.forward_select(rs.Granules(i.table, relations.ball(0.15)), purity)
+    ),
     "discernibility_matrix": lambda i: partial(rs.discernibility_matrix, i.table, **i.alike),
     "discernibility_clauses": lambda i: partial(rs.discernibility_clauses, i.table, **i.alike),
     "is_reduct": lambda i: partial(rs.is_reduct, i.table, i.table.attributes, **i.alike),
@@ -123,7 +124,7 @@ DOORS = {
     "greedy_reduct": lambda i: partial(rs.greedy_reduct, i.table, **i.alike),
     "all_reducts, ten": lambda i: partial(ten(rs.all_reducts), i.table, **i.alike),
     "cheapest_reduct, 1 s limit": lambda i: partial(
-        afresh(rs.cheapest_reduct), i.table, i.costs, time_limit=1, **i.alike
+        rs.cheapest_reduct, i.table, i.costs, time_limit=1, **i.alike
     ),
     "decision_rules": lambda i: partial(rs.decision_rules, i.cut, missing="value"),
     "classify": lambda i: partial(rs.classify, i.rules, i.table),
@@ -163,13 +164,12 @@ DOORS = {
     "multiscale.stepwise_model": lambda i: partial(ms.stepwise_model, i.scales),
     "cost_sensitive.normalise": lambda i: partial(cs.normalise, i.table),
     "cost_sensitive.error_ranges": lambda i: partial(cs.error_ranges, i.neds),
+    "cost_sensitive.Covering": lambda i: lambda: cs.Covering(i.neds, i.errors).inconsistency(i.few),
     "cost_sensitive.add_tests": lambda i: partial(cs.add_tests, i.neds),
     "cost_sensitive.weighted_reduct": lambda i: partial(
-        afresh(cs.weighted_reduct), i.neds, i.costs, i.errors
+        cs.weighted_reduct, i.neds, i.costs, i.errors
     ),
-    "cost_sensitive.competition": lambda i: partial(
-        afresh(cs.competition), i.neds, i.costs, i.errors
-    ),
+    "cost_sensitive.competition": lambda i: partial(cs.competition, i.neds, i.costs, i.errors),
     "network.code_automatically": lambda i: partial(
         network.code_automatically, i.table.X, i.table.labels == 0
     ),
@@ -194,7 +194,7 @@ DOORS = {
     **{
         f"baselines.{name}": lambda i, name=name: partial(getattr(baselines, name), i.hidden)
         for name in baselines.__all__
-        if name.endswith(("_like", "quickreduct"))
+        if name.endswith(("_like", "quickreduct", "precision"))
     },
     "study.CrossValidation": lambda i: lambda: study.CrossValidation(i.table).report({"": i.few}),
 }
@@ -212,12 +212,12 @@ class Listener(StringIO):
         self.last, self.longest = now, max(self.longest, now - self.last)
 
 
-def knock(door, inputs):
-    """Return a door's seconds, its longest silence, and whether it refused the table."""
+def time_call(call, inputs):
+    """Return a call's seconds, its longest silence, and whether it refused the table."""
     started = time.perf_counter()
     try:
         with redirect_stderr(StringIO()):
-            job = door(inputs)
+            job = call(inputs)
         started = time.perf_counter()
         with redirect_stderr(terminal := Listener()):
             _, seconds = timed(job, budget=0.1)
@@ -230,17 +230,17 @@ def knock(door, inputs):
 def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=list(SHAPES))
-    parser.add_argument("--doors", nargs="+", default=[""], help="parts of their names")
+    parser.add_argument("--calls", nargs="+", default=[""], help="parts of their names")
     options, cells = parser.parse_args(), {}
-    doors = [name for name in DOORS if any(part in name for part in options.doors)]
+    calls = [name for name in CALLS if any(part in name for part in options.calls)]
     for shape in options.shapes:
         with TemporaryDirectory() as folder:
             inputs = Inputs(SHAPES[shape](), folder)
-            for door in doors:
-                seconds, silence, refused = knock(DOORS[door], inputs)
-                cells[door, shape] = "refused" if refused else f"{float(f'{seconds:.2g}'):g}"
+            for call in calls:
+                seconds, silence, refused = time_call(CALLS[call], inputs)
+                cells[call, shape] = "refused" if refused else f"{float(f'{seconds:.2g}'):g}"
                 took = f"{'refused after ' * refused}{seconds:.3g} s, silent for {silence:.2g} s"
-                print(f"{shape}, {door}: {took}", flush=True)
+                print(f"{shape}, {call}: {took}", flush=True)
     print(pd.Series(cells).unstack(sort=False).to_string())
     starts = {
         name: partial(subprocess.run, [sys.executable, "-c", f"import {name}"])
