@@ -68,3 +68,9 @@ def test_attributes_that_were_cut_take_raw_numbers(read, table):
         1.5,
         4,
     ]
+
+
+def test_a_single_row_keeps_its_label_wherever_it_stands(read, table):
+    assert read("dose,ID\n1.5,q9\n", table.keep("dose")).index.tolist() == ["q9"]
+    grades = rs.DecisionTable(pd.DataFrame({"grade": ["average", "poor"], "d": [0, 1]}), "d")
+    assert read("grade\naverage\n", grades)["grade"].tolist() == ["average"]

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import pandas as pd
 
+from rsutils.tables.identifiers import NAMING
 from rsutils.tables.reading.files import read_sheet
 from rsutils.tables.reading.grid import Grid
 from rsutils.tables.reading.sheet import BAR, tidy
@@ -61,10 +62,16 @@ def read_rows(
     found = [place[str(name)] for name in schema.locate(pd.Index(list(grid.names.values())))]
     kinds = dict(zip(found, schema.attributes, strict=True))
     codes = {i for i, attribute in kinds.items() if attribute.kind == "categorical"}
-    first, key = min(grid.names), grid.find(index) if isinstance(index, str) else None
-    if index is True and first not in kinds:
-        (leading := Values(grid, [first], set(), set(), None, decimal)).load((), ())
-        key = first if leading.names_rows(first) else None
+    key = grid.find(index) if isinstance(index, str) else None
+    if index is True:  # a few new rows may be too few to show an identifier, so its name counts
+        trained = getattr(getattr(like, "objects", None), "name", None)
+        extra = {i: name for i, name in grid.names.items() if i not in kinds}
+        named = [
+            i for i, name in extra.items() if name == trained or NAMING.fullmatch(name.lower())
+        ]
+        for i in named[:1] or {min(grid.names)} & extra.keys():
+            (column := Values(grid, [i], set(), {*named}, None, decimal)).load((), ())
+            key = i if column.names_rows(i) else None
     values = Values(grid, sorted({*found, *as_list(key)}), codes, {key}, None, decimal)
     values.load(missing, not_missing, seen={i: {*kinds[i].categories} for i in codes})
     return schema.conform(values.frame(key, "keep"))

@@ -120,7 +120,8 @@ class Values:
             for value in filter(SUMMARY.match, [] if column.marks else column.values):
                 rows = column.codes == column.values.index(value)
                 rare = unlabelled[rows].all() and rows.sum() < max(2, count / 10)
-                suspect |= rows & (rare or i == self.places[0] and not rows[:-1].any())
+                heads_last = i == self.places[0] and i not in self.codes and not rows[:-1].any()
+                suspect |= rows & (rare or heads_last)
         numbers = np.nan_to_num(frame.loc[:, known].select_dtypes("number").to_numpy(float))
         sums = np.isclose(numbers[:-1].sum(axis=0), numbers[-1], 1e-4, 0)
         sums &= (np.count_nonzero(numbers[:-1], axis=0) > 2) & (count > 4)
