@@ -119,7 +119,7 @@ def _paths(folder: str | Path | None, job: Any, cases: Mapping) -> dict[Hashable
     try:
         code = fingerprint(job)
         return {key: Path(folder, fingerprint((code, key, case))) for key, case in cases.items()}
-    except (pickle.PicklingError, TypeError) as error:
+    except (pickle.PicklingError, TypeError, AttributeError, ValueError) as error:
         warnings.warn(
             f"No checkpoints: changes to this job cannot be seen ({error}).", stacklevel=3
         )

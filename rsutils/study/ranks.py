@@ -306,8 +306,8 @@ class Comparison:
         if not unable["Nemenyi's test"] and best[1:].mean() - best[0] <= self.critical_difference:
             found.append("no method could have beaten all the others by Nemenyi's test")
         if least < self.alpha <= least * k * (k - 1) / 2:
-            scope = "all pairs" if least * (k - 1) < self.alpha else "all pairs, or one control's"
-            found.append(f"Wilcoxon's test could not have passed Holm's correction for {scope}")
+            scope = "over all pairs" if least * (k - 1) < self.alpha else "even for one control"
+            found.append(f"Wilcoxon's test could not have passed Holm's correction, {scope}")
         return [f"{cause}, {finding}." for finding in found]
 
     def plot(

@@ -154,7 +154,7 @@ class Results:
         -------
         ScoreTable
             A DataFrame of the means, which shows itself with the best of each row in bold, and
-            with each method's mean, mean rank, and wins, ties and losses against the first.
+            with each method's mean, mean rank, and its wins, ties and losses against the first one.
         """
         by_fold = self._by_fold(score, classifier)
         table = ScoreTable(self._crossed(by_fold, "mean", "data", "method"))
