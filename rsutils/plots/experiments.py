@@ -219,4 +219,7 @@ def _legend_above(ax: Axes, lines: list, names: Iterable[object]) -> None:
 
 
 def _literally(results: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
-    return results.assign(**{name: results[name].map(literal) for name in columns})
+    def text(label: object) -> str:
+        return " " * str(label).startswith("_") + literal(label)  # or a legend may leave it out
+
+    return results.assign(**{name: results[name].map(text) for name in columns})

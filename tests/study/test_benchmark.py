@@ -179,3 +179,12 @@ def test_a_failure_is_named_and_the_rest_is_kept():
 def test_bad_input_is_explained(call, message):
     with pytest.raises((TypeError, ValueError), match=message):
         call()
+
+
+@pytest.mark.parametrize("kind", ["category", "str", "bool"])
+def test_on_all_rows_sees_the_labels_that_the_table_itself_would_hide(kind):
+    seen, labels = [], pd.Series(WINE.labels > 0).astype(kind)
+    table = rs.DecisionTable(WINE.X.assign(d=labels), "d")
+    spy = study.on_all_rows(lambda t: seen.append(t.labels.tolist()) or ["hue"])
+    study.benchmark({"spy": spy}, table, seed=3, hide=0.5)
+    assert seen == [table.hide_labels(0.5, seed=3).labels.tolist()]

@@ -54,8 +54,8 @@ def test_direction_rounding_and_extremes():
 
 def test_the_diagram_joins_exactly_the_runs_that_do_not_differ():
     result = rs.compare(pd.DataFrame([[4, 3, 2, 1]] * 10, columns=list("abcd")))
-    bars = [tuple(line.get_xdata()) for line in result.plot().lines if line.get_linewidth() > 3]
-    assert bars == [(1, 2), (2, 3), (3, 4)]
+    bars = [sorted(line.get_xdata()) for line in result.plot().lines if line.get_linewidth() > 3]
+    assert bars == [[1, 2], [2, 3], [3, 4]]
 
 
 @pytest.mark.parametrize(

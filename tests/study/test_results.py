@@ -48,7 +48,7 @@ def test_names_stay_text(results):
         drawn = draw()
         drawn.figure.canvas.draw()
         legend = drawn.get_legend() if isinstance(drawn, plt.Axes) else drawn.legend
-        assert [text.get_text().replace("\\$", "$") for text in legend.get_texts()] == NAMES
+        assert [text.get_text().strip().replace("\\$", "$") for text in legend.get_texts()] == NAMES
 
 
 def test_the_diagram_is_saved_without_type_3_fonts(results, tmp_path):
