@@ -7,11 +7,11 @@ dependencies:
   - ipywidgets>=8.1
   - joblib>=1.4
   - jupyterlab>=4.2
-  - matplotlib-base>=3.9
+  - matplotlib-base>=3.10
   - nbclient>=0.10
   - nbformat>=5.10
   - networkx>=3.3
-  - numpy>=2
+  - numpy>=2.0.2
   - pandas>=2.2.3
   - pillow>=10
   - scikit-learn>=1.6.1
