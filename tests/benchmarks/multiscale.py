@@ -1,6 +1,6 @@
-"""Every optimal scale combination, against testing each.
+"""Every optimal scale combination, against a bit-packed sweep of the whole lattice.
 
-Run with `uv run python -m tests.benchmarks.multiscale`.
+Run with `uv run python -m tests.benchmarks.multiscale`. Both sides start from a DataFrame.
 """
 
 import numpy as np
@@ -8,33 +8,40 @@ import pandas as pd
 
 import rsutils as rs
 from rsutils.papers.multiscale import MultiScaleTable, lattice_model
+from rsutils.papers.multiscale.sweep import sweep
 from tests.benchmarks.timing import gaussian_table, peak_megabytes, report, timed
-from tests.definitions.multiscale import Exhaustive
 
 
-def measured(name, table, levels, exhaustively=False):
+def measured(name, frame, levels, kind="dyadic", against_sweep=False):
+    def scaled():
+        return MultiScaleTable.from_numeric(
+            rs.DecisionTable(frame, frame.columns[-1]), kind, levels
+        )
+
     def job():
-        return list(lattice_model(MultiScaleTable.from_numeric(table, "dyadic", levels)))
+        return list(lattice_model(scaled()))
 
-    scales, (found, fast) = MultiScaleTable.from_numeric(table, "dyadic", levels), timed(job)
-    row = {"table": name, "combinations": scales.size, "optimal": len(found), "ours (s)": fast}
+    found, ours = timed(job)
+    row = {"table": name, "combinations": scaled().size, "optimal": len(found), "ours (s)": ours}
     row["peak (MB)"] = round(peak_megabytes(job))
-    if exhaustively:
-        expected, slow = timed(Exhaustive(scales).lattice)
-        assert sorted(found) == sorted(expected)
-        row |= {"testing each (s)": slow, "ratio": round(slow / fast)}
+    if against_sweep:
+        expected, theirs = timed(lambda: sweep(scaled()))
+        assert sorted(found) == expected
+        row |= {"sweep (s)": theirs, "sweep (MB)": round(peak_megabytes(lambda: sweep(scaled())))}
+        row["ratio"] = round(theirs / ours, 1)
     return row
 
 
 if __name__ == "__main__":
-    wine = rs.load_dataset("wine")
-    eleven = rs.DecisionTable(wine.frame.iloc[:, [*range(11), -1]], "class")
+    wine, ionosphere, image = (rs.load_dataset(n).frame for n in ("wine", "ionosphere", "image"))
     noise = pd.DataFrame(np.random.default_rng(0).random((10_000, 10))).assign(d=[0, 1] * 5_000)
     report(
         [
-            measured("wine, 11 x 3", eleven, 3, exhaustively=True),
-            measured("wine, 13 x 5", wine, 5),
-            measured("10,000 x 10 x 4, two clouds", gaussian_table(10_000, 10), 4),
-            measured("10,000 x 10 x 4, noise", rs.DecisionTable(noise, "d"), 4),
+            measured("wine, 10 x 5", wine.iloc[:, [*range(10), -1]], 5, against_sweep=True),
+            measured("wine, 13 x 5", wine, 5, against_sweep=True),
+            measured("image, std scales", image, 1, "std", against_sweep=True),
+            measured("ionosphere, std scales", ionosphere, 1, "std"),
+            measured("10,000 x 10 x 4, two clouds", gaussian_table(10_000, 10).frame, 4),
+            measured("10,000 x 10 x 4, noise", noise, 4),
         ]
     )
