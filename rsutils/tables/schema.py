@@ -55,7 +55,7 @@ class Attribute:
             return self._numbers(column)
         if self.kind == "interval" and _are_numbers(column):
             return self._numbers(column)
-        codes, distinct = pd.factorize(column.array)
+        codes, distinct = pd.factorize(column)
         values = [_as_category(value) for value in distinct]
         known = dict(zip(self.categories, self.categories, strict=True))
         if not all(value in known for value in values):

@@ -14,6 +14,7 @@ MAKERS = {
     "radius": (IRIS, lambda t: rs.decision_rules(t, radius=rs.default_radius(t))),
     "two classes vote": (FEW, lambda t: rs.BiRClassifier().fit(t.X, t.y)),
     "three classes vote": (IRIS, lambda t: rs.BiRClassifier().fit(t.X, t.y)),
+    "list": (IRIS, lambda t: rs.RuleClassifier().fit(t.X, t.y)),
 }
 
 
