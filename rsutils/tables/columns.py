@@ -74,6 +74,16 @@ def rank_codes(values: NDArray[np.float64], columns: NDArray[np.intp]) -> None:
             values[:, column] = np.where(codes < 0, np.nan, codes)
 
 
+def check_categories(
+    frame: pd.DataFrame, values: NDArray[np.float64], contents: dict[int, str]
+) -> None:
+    """Refuse any of some `encode`d columns that may not hold categories after all."""
+    for i, content in contents.items():
+        many = np.fmax.reduce(values[:, i]) >= NUMBERS_PER_STRAY_WORD
+        if many or content not in ("string", "boolean", "categorical"):
+            holds_categories(frame.iloc[:, i])
+
+
 def holds_categories(column: pd.Series) -> bool:
     """Say whether a column that nobody declared is categorical, or refuse it if that is unclear."""
     content = infer_dtype(column)

@@ -13,7 +13,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from pandas.api.types import infer_dtype
 
-from rsutils.tables.columns import BOXED_NUMBERS
+from rsutils.tables.columns import BOXED_NUMBERS, DATES
 
 # Fewer values than this can all differ by chance, as they do in a textbook's table.
 MANY, MANY_IF_HEADED_SO = 15, 5
@@ -37,25 +37,31 @@ WRITTEN_DATE = re.compile(
 
 
 def find_identifiers(
-    frame: pd.DataFrame, values: NDArray[np.float64], coded: Collection[Hashable]
-) -> list[Hashable]:
-    """Name the identifiers, given the frame's `encode`d values and the columns declared codes."""
-    names, dtypes = frame.columns.tolist(), frame.dtypes.tolist()
+    frame: pd.DataFrame,
+    values: NDArray[np.float64],
+    contents: dict[int, str],
+    coded: Collection[Hashable],
+) -> set[Hashable]:
+    """Name the identifiers, given what `encode` made of the frame and the columns of codes."""
+    names = frame.columns.tolist()
+    if len(names) == 1 and not contents:  # a lone run of numbers is what there is to learn from
+        return set()
+    found = {names[i] for i, content in contents.items() if content in DATES} - set(coded)
     # Most columns are cleared by their range alone, which for text is its number of categories.
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     with np.errstate(over="ignore"):
         span = np.where((low % 1 == 0) & (high % 1 == 0), high - low + 1, 0)
     wide = np.flatnonzero(span >= MANY_IF_HEADED_SO)
-    known, span = len(values) - np.isnan(values).sum(axis=0)[wide], span[wide]
+    known, span = len(values) - np.isnan(values.T[wide]).sum(axis=1), span[wide]
     many = span >= MANY
     dense = many & (0.9 * known <= span) & (span <= 3 * known)
-    headings, found = _spell([names[i] for i in wide]), []
+    headings = _spell([names[i] for i in wide])
     for i, heading, is_many, is_dense in zip(wide.tolist(), headings, many, dense, strict=True):
         name = names[i]
-        codes = dtypes[i].kind not in "iuf" or name in coded
+        codes = i in contents or name in coded
         suspect = is_dense or codes and is_many or HEADED.fullmatch(heading)
         if suspect and is_identifier(frame[name], coded=name in coded):
-            found.append(name)
+            found.add(name)
     return found
 
 

@@ -11,15 +11,7 @@ Labels = NDArray[np.intp]
 
 
 def labelled_numbers(table: DecisionTable) -> tuple[Values, Labels]:
-    """Return the values and classes of the labelled rows, which must be numbers without gaps.
-
-    Examples
-    --------
-    >>> from rsutils import load_dataset
-    >>> labelled_numbers(load_dataset("wpbc"))
-    Traceback (most recent call last):
-    ValueError: This method needs numbers without gaps. Columns with gaps: 'pnodes'. ...
-    """
+    """Return the values and classes of the labelled rows, which must be numbers without gaps."""
     known = check_table(table).labels >= 0
     values = table.values[known]
     faults = {

@@ -21,12 +21,10 @@ from rsutils._checks import (
 )
 from rsutils._display import preview
 from rsutils.tables.columns import (
-    DATES,
-    NUMBERS_PER_STRAY_WORD,
     as_pandas,
+    check_categories,
     check_not_measured,
     encode,
-    holds_categories,
     rank_codes,
 )
 from rsutils.tables.discretization import Method, cut_points, intervals
@@ -107,16 +105,11 @@ class DecisionTable:
             check_choice("attribute", name, columns)
         aside = set(as_list(identifiers))
         X = self._source.drop(columns=[decision, *aside])
-        names = X.columns.tolist()
         values, contents = encode(X)
         if identifiers is None:
-            dates = {names[i] for i, content in contents.items() if content in DATES}
-            aside = {*find_identifiers(X, values, declared), *(dates - set(declared))}
-            # A lone run of numbers, such as 0, 1, 2, ..., is what the user wants to learn from.
-            aside = set() if len(names) == 1 and not contents else aside
+            aside = find_identifiers(X, values, contents, declared)
         self.identifiers = [name for name in columns if name in aside]
-        kept = [i for i, name in enumerate(names) if name not in aside]
-        if not kept:
+        if len(self.identifiers) == len(columns):
             raise ValueError(
                 f"The table has no attributes: {listing(self.identifiers)} would only name the "
                 "rows. Add other columns, or pass identifiers=[] (not_identifiers= to a selector)."
@@ -124,18 +117,18 @@ class DecisionTable:
                 else f"The table has no attributes: {decision!r} is its only column."
             )
 
+        names = X.columns.tolist()
+        kept = np.array([name not in aside for name in names])
         is_coded = np.array([everything or name in declared for name in names])
-        for i, content in contents.items():
-            plain = content in ("string", "boolean", "categorical")
-            clear = plain and not np.fmax.reduce(values[:, i]) >= NUMBERS_PER_STRAY_WORD
-            if not (clear or is_coded[i] or names[i] in aside):
-                holds_categories(X.iloc[:, i])
         is_text = np.zeros(len(names), bool)
         is_text[list(contents)] = True
+        check_categories(
+            X, values, {i: c for i, c in contents.items() if kept[i] and not is_coded[i]}
+        )
         rank_codes(values, np.flatnonzero(is_coded & ~is_text))
-        self.values = np.asfortranarray(values[:, kept] if len(kept) < len(names) else values)
+        self.values = np.asfortranarray(values if kept.all() else values[:, kept])
         self.is_categorical = (is_coded | is_text)[kept]
-        self._position = {names[i]: place for place, i in enumerate(kept)}
+        self._position = {name: i for i, name in enumerate(compress(names, kept))}
 
         self.labels, self.classes = pd.factorize(self._y, sort=True)
         if self.classes.empty:
@@ -213,6 +206,14 @@ class DecisionTable:
     def positions(self, attributes: Attributes) -> list[int]:
         """Return the column numbers of the named attributes, each once.
 
+        Parameters
+        ----------
+        attributes : str or list of str
+
+        Returns
+        -------
+        list of int
+
         Examples
         --------
         >>> from rsutils import load_dataset
@@ -234,6 +235,14 @@ class DecisionTable:
     def take(self, rows: ArrayLike) -> DecisionTable:
         """Return the table of the rows at some positions, or under a Boolean mask.
 
+        Parameters
+        ----------
+        rows : array of int or of bool
+
+        Returns
+        -------
+        DecisionTable
+
         Examples
         --------
         >>> from rsutils import load_dataset
@@ -245,7 +254,14 @@ class DecisionTable:
     def keep(self, attributes: Attributes) -> DecisionTable:
         """Return the table with only some of its attributes.
 
-        An identifier that is named becomes an attribute.
+        Parameters
+        ----------
+        attributes : str or list of str
+            An identifier that is named here becomes an attribute.
+
+        Returns
+        -------
+        DecisionTable
 
         Examples
         --------
@@ -264,6 +280,15 @@ class DecisionTable:
     def sample(self, size: int | None, seed: int = 0) -> DecisionTable:
         """Return at most `size` random rows in their original order, or all if `size` is None.
 
+        Parameters
+        ----------
+        size : int or None
+        seed : int, default 0
+
+        Returns
+        -------
+        DecisionTable
+
         Examples
         --------
         >>> from rsutils import load_dataset
@@ -281,6 +306,16 @@ class DecisionTable:
 
         With one seed, the labels hidden at a lower rate are among those hidden at a higher one.
 
+        Parameters
+        ----------
+        rate : float
+            From 0 to 1.
+        seed : int, default 0
+
+        Returns
+        -------
+        DecisionTable
+
         Examples
         --------
         >>> from rsutils import load_dataset
@@ -296,6 +331,15 @@ class DecisionTable:
 
     def cut_points(self, bins: int = 4, method: Method = "quantile") -> dict[Hashable, list[float]]:
         """Return the cuts that `discretize` would make in each numeric attribute.
+
+        Parameters
+        ----------
+        bins, method
+            See `discretize`.
+
+        Returns
+        -------
+        dict of name to list of float
 
         Examples
         --------
@@ -323,6 +367,11 @@ class DecisionTable:
         cuts : dict of name to numbers, optional
             Your own cuts for some attributes, or another table's `cut_points`.
 
+        Returns
+        -------
+        DecisionTable
+            All its attributes are categorical.
+
         Examples
         --------
         >>> from rsutils import load_dataset
@@ -344,6 +393,11 @@ class DecisionTable:
 
     def describe(self) -> pd.DataFrame:
         """Return what was inferred for each attribute, and for each identifier.
+
+        Returns
+        -------
+        DataFrame
+            A row for each: its kind, and its numbers of distinct and of missing values.
 
         Examples
         --------
