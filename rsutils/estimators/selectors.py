@@ -65,6 +65,13 @@ class _Selector(SelectorMixin, BaseEstimator):
         self.support_ = np.array([name in chosen for name in frame.columns.tolist()])
         return self
 
+    def transform(self, X: Any) -> Any:
+        """Keep the selected features. New rows need not have the identifiers."""
+        names = getattr(self, "feature_names_in_", None)
+        if names is not None and isinstance(X, pd.DataFrame) and list(X) == self.schema_.names:
+            X = X.reindex(columns=names)
+        return super().transform(X)
+
     def _table(self, frame: pd.DataFrame, decision: str) -> DecisionTable:
         """Make the table, with the columns that `not_identifiers` names among its attributes."""
         categorical, wanted = getattr(self, "categorical", None), as_list(self.not_identifiers)

@@ -128,7 +128,7 @@ def as_numbers(columns: pd.DataFrame | pd.Series) -> NDArray[np.float64]:
     if all(isinstance(dtype, np.dtype) and dtype.kind in "iuf" for dtype in set(dtypes)):
         values = np.array(columns.to_numpy(), float, order="F")
     else:
-        values = columns.fillna(np.nan).to_numpy(float, copy=True, na_value=np.nan)
+        values = np.where(columns.isna(), np.nan, columns.to_numpy(object)).astype(float, "F")
     cells = values if values.ndim == 2 else values[:, None]
     if any(single := [dtype.kind == "f" and dtype.itemsize < 8 for dtype in dtypes]):
         # Widened as they are, 0.1 and 0.2 in single precision would not be within 0.1.

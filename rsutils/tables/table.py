@@ -163,12 +163,12 @@ class DecisionTable:
     @property
     def X(self) -> pd.DataFrame:
         """The attributes' values."""
-        return self._X.copy(deep=False)
+        return self._X.copy()
 
     @property
     def y(self) -> pd.Series:
         """The labels."""
-        return self._y.copy(deep=False)
+        return self._y.copy()
 
     @property
     def frame(self) -> pd.DataFrame:
