@@ -26,7 +26,7 @@ from rsutils.tables import DecisionTable, check_table
 VOTERS, MAJORITY = 5, 4
 
 
-def mehar_like(table: DecisionTable, radius: float = 0.15, min_gain: float = 0.001) -> Selection:
+def mehar_like(table: DecisionTable, radius: float = 0.15, min_gain: float = 0.0) -> Selection:
     """Spread the labels, then select by a mixture of dependency and conditional entropy.
 
     A stand-in for MEHAR. An unlabelled object takes the label of 4 of its 5 nearest labelled
@@ -37,7 +37,8 @@ def mehar_like(table: DecisionTable, radius: float = 0.15, min_gain: float = 0.0
     ----------
     table : DecisionTable
     radius : float, default 0.15
-    min_gain : float, default 0.001
+    min_gain : float, default 0
+        The score nears its best long before the attributes suffice, so more would stop it early.
 
     Returns
     -------
@@ -59,7 +60,7 @@ def mehar_like(table: DecisionTable, radius: float = 0.15, min_gain: float = 0.0
     return forward_select(granules, mixed_entropy, min_gain)
 
 
-def sfse_like(table: DecisionTable, radius: float = 0.15, min_gain: float = 0.001) -> Selection:
+def sfse_like(table: DecisionTable, radius: float = 0.15, min_gain: float = 0.0) -> Selection:
     """Select by the entropy of the labelled objects plus the granularity of the unlabelled.
 
     A stand-in for SFSE. The score is the share of conditional entropy removed, plus the share of
@@ -69,7 +70,8 @@ def sfse_like(table: DecisionTable, radius: float = 0.15, min_gain: float = 0.00
     ----------
     table : DecisionTable
     radius : float, default 0.15
-    min_gain : float, default 0.001
+    min_gain : float, default 0
+        The score nears its best long before the attributes suffice, so more would stop it early.
 
     Returns
     -------

@@ -127,12 +127,12 @@ class SemiSupervised(Dense):
 
         return bits(B) / bits([]) if bits([]) else 0
 
-    def search(self, score, labels):
+    def search(self, score, labels, min_gain=0):
         def entropy(B):
             R, y = self.box(B, labels >= 0), labels[labels >= 0]
             return -np.log2((R & np.equal.outer(y, y)).sum(axis=1) / R.sum(axis=1)).mean()
 
-        return forward(self.C, score, 0.001, entropy)
+        return forward(self.C, score, min_gain, entropy)
 
     def mehar(self):
         labels, voters = self.labels.copy(), np.flatnonzero(self.known).tolist()
@@ -165,4 +165,4 @@ class SemiSupervised(Dense):
             m = ((1 - self.largest(B)) * np.not_equal.outer(classes, classes)).max(axis=1)
             return np.mean((1 + (1 - m) / (1 + m) - m) / 2)
 
-        return self.search(score, self.labels)
+        return self.search(score, self.labels, 0.001)
