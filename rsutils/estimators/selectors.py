@@ -69,7 +69,7 @@ class _Selector(SelectorMixin, BaseEstimator):
         """Keep the selected features. New rows need not have the identifiers."""
         names = getattr(self, "feature_names_in_", None)
         if names is not None and isinstance(X, pd.DataFrame) and list(X) == self.schema_.names:
-            X = X.reindex(columns=names)
+            X = X.reindex(columns=names, fill_value=0)
         return super().transform(X)
 
     def _table(self, frame: pd.DataFrame, decision: str) -> DecisionTable:

@@ -127,6 +127,8 @@ def as_numbers(columns: pd.DataFrame | pd.Series) -> NDArray[np.float64]:
     dtypes = columns.dtypes.tolist() if columns.ndim == 2 else [columns.dtype]
     if all(isinstance(dtype, np.dtype) and dtype.kind in "iuf" for dtype in set(dtypes)):
         values = np.array(columns.to_numpy(), float, order="F")
+    elif all(dtype.kind in "iuf" for dtype in dtypes):  # pandas' own types, which may hold pd.NA
+        values = columns.to_numpy(float, copy=True, na_value=np.nan)
     else:
         values = np.where(columns.isna(), np.nan, columns.to_numpy(object)).astype(float, "F")
     cells = values if values.ndim == 2 else values[:, None]

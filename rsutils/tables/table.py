@@ -32,6 +32,8 @@ from rsutils.tables.identifiers import find_identifiers
 
 Attributes: TypeAlias = Iterable[Hashable] | Hashable
 
+COPY_ON_WRITE = not pd.__version__.startswith("2.")
+
 
 class DecisionTable:
     """Objects described by numeric and categorical attributes, with a decision.
@@ -163,12 +165,12 @@ class DecisionTable:
     @property
     def X(self) -> pd.DataFrame:
         """The attributes' values."""
-        return self._X.copy()
+        return self._X.copy(deep=not COPY_ON_WRITE)
 
     @property
     def y(self) -> pd.Series:
         """The labels."""
-        return self._y.copy()
+        return self._y.copy(deep=not COPY_ON_WRITE)
 
     @property
     def frame(self) -> pd.DataFrame:

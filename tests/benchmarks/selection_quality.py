@@ -152,7 +152,7 @@ def speed():
         table = rs.load_dataset(name)
         X, y = filled(table), table.labels
         with_shadows = np.hstack([X, np.random.default_rng(0).permuted(X, axis=0)])
-        ours = seconds(rs.RoughSetSelector().fit, table.X, table.y)
+        ours = seconds(rs.RoughSetSelector(unlabelled=None).fit, table.X, table.y)
         floor = 8 * 40 * seconds(forest.fit, with_shadows, y)
         rows.append({"data": name, "ours": ours, "Boruta's floor": floor, "ratio": floor / ours})
         if name == "wine":

@@ -54,7 +54,7 @@ def test_every_selector_sets_an_identifier_aside_unless_overruled(selector):
     assert "'visit'" in fitted.selection_.notes[0]
     assert "visit" not in fitted.selection_
     assert set(X.columns[fitted.get_support()]) == set(fitted.selection_)
-    np.testing.assert_equal(fitted.transform(X.drop(columns="visit")), fitted.transform(X))
+    np.testing.assert_array_equal(fitted.transform(X.drop(columns="visit")), fitted.transform(X))
     overruled = clone(selector).set_params(not_identifiers=["visit"]).fit(X, wine.y)
     assert not any("identifier" in note for note in overruled.selection_.notes)
     assert "visit" in overruled.selection_

@@ -63,6 +63,11 @@ def test_bad_tables_are_explained(frame, spoil, message):
         rs.DecisionTable(spoil(frame), "d")
 
 
+def test_nullable_numbers_keep_their_gaps(frame):
+    table = rs.DecisionTable(frame[["count", "d"]].assign(plain=[1, 2, 3]), "d")
+    np.testing.assert_equal(table.values.T, [[1, np.nan, 3], [1, 2, 3]])
+
+
 def test_sparse_columns_are_read_as_dense_ones():
     dense = pd.DataFrame({"a": [0, 0, 2], "b": [np.nan, 1.5, 0], "c": [True, False, False]})
     dense["d"] = [0, 1, 1]
