@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterable
+from functools import lru_cache
 
 _DATA = r"data[ -]?(sets?|bases?)?( name)?|problems?|tasks?|benchmarks?|functions?|domains?"
 _METHOD = r"methods?|models?|algorithms?|classifiers?|approach(es)?|systems?"
@@ -43,6 +44,7 @@ _KINDS = {  # the first that fits all of a label's words, once the fillers are g
 _FILLERS = rf"\b(?!loss)({_LOWER}|{_HIGHER}|of|no|num|number|scores?|(?<!p )values?|all)\b"
 
 
+@lru_cache(4096)
 def summary_kind(label: str) -> str:
     """Say which summary a row with this label holds, or return "" if it holds data."""
     from rsutils.study.ranks import is_summary

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from itertools import product
 
 import numpy as np
@@ -45,34 +46,30 @@ def _check_test(order: Order, where: str, argument: str, text: str) -> list[Clai
     entry = typed(argument, text.strip()[1:] if below else text)
     if np.isnan(order.table.values).any():
         return [Claim(where, claim, entry.text, "", "inconclusive", "The table has gaps.")]
-    readings = []
-    for (source, chi2, low, high, within), test in product(_statistics(order), tests):
-        ends = sorted(_from_chi2(order, x).at[test, column] for x in (low, high))
-        value = _from_chi2(order, chi2).at[test, column]
-        reading = Reading(
-            f"{test}, {source}.", value, ends[0], ends[1], within, TIES * (within != "reproduced")
-        )
+    verdicts = []
+    for (source, *chi2, within), test in product(_statistics(order), tests):
+        value, *ends = (_from_chi2(x, *order.table.values.shape).at[test, column] for x in chi2)
+        low, high = sorted(ends)
         if column == "p" and (below or entry.value < SMALLEST_P):
-            top = max(entry.value, SMALLEST_P)
-            reading = reading._replace(
-                low=min(ends[0], entry.value) if ends[0] < top else np.inf, high=np.inf
-            )
-            reading = reading._replace(within="reproduced", why="") if value < top else reading
-        readings.append(reading)
-    # The likeliest reading should win, and a wide one only if no other fits.
-    verdicts = [judge(where, [claim], [entry], [reading])[0] for reading in readings]
-    rank = ["reproduced", "fitted", "inconclusive", "differs"]
-    best = min(verdicts, key=lambda c: rank.index(c.verdict))
-    if best.verdict == "differs":
-        best = replace(best, note=f"{readings[0].name} No other convention that we try gives it.")
-    return [best]
+            bound = max(entry.value, SMALLEST_P)
+            within = "reproduced" if value < bound else within
+            low, high = (0, np.inf) if low < bound else (np.inf, np.inf)
+        why = TIES * (within != "reproduced")
+        reading = Reading(f"{test}, {source}.", value, low, high, within, why)
+        verdicts += judge(where, [claim], [entry], [reading])
+        if verdicts[-1].verdict == "reproduced":  # the likeliest conventions come first
+            return verdicts[-1:]
+    if possible := [found for found in verdicts if found.verdict != "differs"]:
+        return possible[:1]
+    note = f"{verdicts[0].note.partition('.')[0]}. No other convention that we try gives it."
+    return [replace(verdicts[0], note=note)]
 
 
-def _from_chi2(order: Order, chi2: float) -> pd.DataFrame:
+@lru_cache(256)
+def _from_chi2(chi2: float, n: int, k: int) -> pd.DataFrame:
     """Return the tests that go with a chi-squared, through mean ranks that are spread as far."""
     from rsutils.study.significance import friedman
 
-    n, k = order.table.values.shape
     spread = np.sqrt(max(chi2, 0) * k * (k + 1) / (12 * n))
     return friedman((k + 1) / 2 + spread * np.eye(k)[0], n, None)
 

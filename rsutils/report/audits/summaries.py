@@ -82,9 +82,9 @@ def averages(table: Table, summary: Summary) -> _Readings:
     """List the ways to average each column."""
     values, units = table.values, table.units
     ends = [values, values - units * np.where(values > 0, 0.5, 1), values + units]
-    ways = {"mean": ["mean"], "median": ["median"], "total": ["sum", "mean"]}[summary.kind]
+    ways = {"mean": [_mean], "median": [_median], "total": [_sum, _mean]}[summary.kind]
     readings = [
-        Reading(name, *(pd.DataFrame(end[rows]).agg(way).to_numpy() for end in ends))
+        Reading(name, *(way(end[rows]) for end in ends))
         for (name, rows), way in product(_spans(table, summary), ways)
     ]
     gaps = np.isnan(values).any(axis=0)
@@ -102,7 +102,15 @@ def _anything(reason: str, where: np.ndarray) -> Reading:
 
 
 def _mean(ranks: np.ndarray) -> np.ndarray:
-    return pd.DataFrame(ranks).mean().to_numpy()
+    return np.ma.masked_invalid(ranks.astype(float)).mean(axis=0).filled(np.nan)
+
+
+def _median(scores: np.ndarray) -> np.ndarray:
+    return pd.DataFrame(scores).median().to_numpy()
+
+
+def _sum(scores: np.ndarray) -> np.ndarray:
+    return np.nansum(scores, axis=0)
 
 
 def _mean_ranks(order: Order, summary: Summary, either_way: bool) -> _Readings:
