@@ -173,3 +173,39 @@ def test_a_pasted_decision_table(separator):
     table = pasted_table("Table 2", "\n" + lines(separator, grid) + "\n")
     assert table.frame.index.tolist() == ["x1", "x2", "x3"]
     assert table.frame.isna().sum().to_dict() == {"a": 0, "b": 1, "d": 0}
+
+
+def test_a_latex_table_as_papers_write_them():
+    result = rs.audit(r"""\begin{table*}\caption{Test error (\%).}\resizebox{\textwidth}{!}{
+\begin{tabular}{@{}l|cc|cc@{}} \toprule
+\multirow{2}{*}{Data set} & \multicolumn{2}{c|}{$k$-NN} & \multicolumn{2}{c}{SVM} \\
+\cmidrule(lr){2-3} & FRS~\cite{frs} & \makecell{Our\\method} & FRS~\cite{frs} & \makecell{Our\\method} \\
+\midrule % the results
+a\_1 & $12.1_{\pm 0.3}$ & $\mathbf{10.3}_{\pm 0.2}^{\dagger}$ & \ms{9.5}{2} & \bf 9.1 \\[2pt]
+\rowcolor{gray!20} b & \textcolor{red}{\textbf{8.1}} & \underline{8.5}$^*$ & 7.5 & \textbf{7.3} \\ \hline
+Avg. & 10.1 & \textbf{9.4} & 8.5 & \textbf{8.2} \\ \bottomrule
+\end{tabular}}\end{table*}""")  # noqa: E501
+    assert result.tables["k-NN"].to_dict("list") == {"FRS": [12.1, 8.1], "Our method": [10.3, 8.5]}
+    assert result.tables["SVM"].at["a_1", "FRS"] == 9.5
+    assert result.findings["verdict"].tolist() == ["reproduced"] * 10
+
+
+def test_a_row_named_like_a_measure_is_still_a_data_set():
+    text = "function,a,b\nF1,**1.8e+00**,4.7e+03\nF2,**1.1e-01**,3.4e+01\nF3,2.0e+03,**1.3e+03**"
+    assert set(verdicts(rs.audit(text)).values()) == {"reproduced"}
+
+
+def test_two_scores_in_a_cell():
+    one = rs.audit("Model A B Average\n9k 8k -\nx 80.0/82.0 60.0 74.0\ny 70.0/72.0 50.0 64.0")
+    assert one.scores["x"].tolist() == [80, 82, 60]
+    assert set(verdicts(one).values()) == {"reproduced"}
+    both = rs.audit("data,a,b\nx,0.9/5.1,0.8/6.1\ny,0.7/7.1,0.6/8.1", measure="second")
+    assert both.scores["b"].tolist() == [6.1, 8.1]
+
+
+@pytest.mark.parametrize(
+    "text", ["data,a,b\nx,1.5,87.1 94.6\ny,2.5,74.0 86.4", "data a b\nx 1.5 2.5 y 3.5 4.5"]
+)
+def test_cells_or_rows_that_ran_together_are_an_error(text):
+    with pytest.raises(ValueError, match="Cannot read|does not end"):
+        rs.audit(text)

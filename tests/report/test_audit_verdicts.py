@@ -152,3 +152,10 @@ def test_an_impossible_accuracy_differs_only_under_a_stated_protocol():
     text = "data,a,b\nx,84.62,84.59\ny,82.05,71.79"
     assert differing(rs.audit(text, test_rows=39).findings) == []
     assert differing(rs.audit(text, test_rows=39, folds=1).findings) == ["can occur: x, b"]
+
+
+@pytest.mark.parametrize("p", ["0.028", "2.8×10⁻²"])
+def test_an_exact_p_is_accepted(p):
+    # Of the 6 x 6 x 6 ways to rank three methods on three data sets, 6 agree throughout.
+    [claim] = rs.audit("data,a,b,c\nx,3.1,2.1,1.1\ny,6.1,5.1,4.1\nz,9.1,8.1,7.1", p=p).claims
+    assert (claim.verdict, claim.note) == ("reproduced", "Friedman's exact test.")

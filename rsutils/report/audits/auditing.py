@@ -203,7 +203,7 @@ def _methods_in_rows(layout: Layout) -> tuple[bool, bool]:
         ranked = any(summary.kind not in (*AVERAGES, "other") for summary in table.below)
         named = sum(bool(labels.METHOD_NAME.search(name)) for name in table.columns)
         named += sum(bool(labels.DATA_NAME.search(name)) for name in table.rows)
-        named += sum(labels.direction(name) is not None for name in table.rows)
+        named += sum(up is not None for up in labels.directions(table.rows))
         return [ranked, named, bool(table.below)]
 
     ranked, named, averaged = np.subtract(methodlike(table.transposed()), methodlike(table))

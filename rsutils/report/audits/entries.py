@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
+from unicodedata import normalize
 
 from rsutils.report.audits.markup import BOLD
 from rsutils.report.printed import printed_number
@@ -14,10 +15,11 @@ _TAIL = (
     rf"(?: ?_? ?± ?{_NUMBER}(?: ?%)?| ?[(\[][^()\[\]]*[)\]]| ?[_^] ?[\w.]+|(?: ?{_MARK})(?![\d.])"
     r"|[⁰¹²³⁴-⁹]|(?<=\d)[a-dsv](?!\w))"
 )
-SCORE = rf"[*∗†‡•↑↓]? ?(?P<number>[-+]?{_NUMBER})(?: ?%)?(?P<tail>{_TAIL}*+)"
+SCORE = rf"[*∗†‡•↑↓~≈]? ?(?P<number>[-+]?{_NUMBER})(?: ?%)?(?P<tail>{_TAIL}*+)"
+PAIR = rf"({BOLD}?\d*\.\d+%?) ?/ ?({BOLD}?\d*\.\d+%?)"
 COUNTS = r"[(\[]?(\d+) ?[/:|-] ?(\d+) ?[/:|-] ?(\d+)[)\]]?"
 GAP = r"(?i:[-?*×x/✗_.]+|n[/.]?a\.?|nan|none|null|oo[mtr]|t/?o|tle|dnf|timeout|failed|[<>] ?\d\S*)"
-_IN_A_CELL = re.compile(rf"{SCORE}(?P<spread> \d*\.\d+)?")
+_IN_A_CELL = re.compile(rf"{SCORE}(?P<spread> \d*\.\d+| \d\d?)?")
 _SIGNS = str.maketrans("−–—‐‑∓（）", "-----±()")
 
 
@@ -40,7 +42,12 @@ class Entry(NamedTuple):
 def tidy(text: str) -> str:
     """Spell signs and powers of ten in one way."""
     text = re.sub(r"\+ ?/ ?-|\+-", "±", text.translate(_SIGNS))
+    text = re.sub(r"(?<=[×x·⋅]10)[⁻⁰¹²³⁴-⁹]+|(?<=[×x·⋅] 10)[⁻⁰¹²³⁴-⁹]+", _power, text)
     return re.sub(r"(?<=\d) ?[×x·⋅] ?10 ?(?:\^ ?|(?=-))([-+]?\d+)", r"e\1", text)
+
+
+def _power(raised: re.Match[str]) -> str:
+    return "^" + normalize("NFKC", raised[0]).translate(_SIGNS)
 
 
 def decimal_mark(texts: Iterable[str]) -> Literal[".", ","]:
@@ -65,6 +72,8 @@ def read_entry(cell: str, mark: Literal[".", ","] = ".") -> Entry | None:
     number = printed_number(digits, "." if "." in digits else mark)
     if number is None or abs(number.adjusted()) > 300:
         return None
+    if match["spread"] and float(match["spread"]) > abs(number) / 2:
+        return None  # more likely two cells that ran together than a score and its deviation
     brackets = re.findall(r"[(\[] ?(\d+(?:[.,]\d+)?) ?[)\]]", match["tail"])
     bracket = brackets[-1].replace(",", ".") if brackets else ""
     bold = bool(re.match(rf"\D*{BOLD}", cell))

@@ -1,7 +1,7 @@
 """What the words of a table's headings mean, and matching names that are spelled differently."""
 
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
 
 _DATA = r"data[ -]?(sets?|bases?)?( name)?|problems?|tasks?|benchmarks?|functions?|domains?"
@@ -65,6 +65,13 @@ def direction(text: str) -> bool | None:
         if up or down:
             return up if up != down else None
     return None
+
+
+def directions(names: Sequence[str]) -> list[bool | None]:
+    """Give each row its own direction, if the rows are measures. A lone "F1" is just a name."""
+    own = [direction(name) for name in names]
+    several = sum(up is not None for up in own) > min(1, len(own) - 1)
+    return own if several else [None] * len(own)
 
 
 def match_names(names: Iterable[Hashable], known: Iterable[Hashable]) -> dict[Hashable, Hashable]:

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from rsutils._checks import check_choice
-from rsutils.report.audits.entries import Entry, decimal_mark, read_entry
+from rsutils.report.audits.entries import PAIR, Entry, decimal_mark, read_entry
 from rsutils.report.audits.labels import CORNER, FACT, MEASURE, summary_kind
 from rsutils.report.audits.markup import BOLD, Grid
 
@@ -91,6 +91,7 @@ class _Line(NamedTuple):
 def lay_out(grid: Grid, names: Sequence[str] | None, ignore: Collection[str]) -> Layout:
     """Find the tables of scores in a grid. A cell that cannot be read is an error."""
     header, body, sections, caption = _parts(grid, names)
+    header, body = _split_pairs(header, body)
     mark = decimal_mark(cell for row in body for cell in row)
     entries = [[read_entry(cell, mark) for cell in row] for row in body]
     headings = list(zip(*header, strict=True))
@@ -146,7 +147,7 @@ def _joined(parts: Sequence[str]) -> str:
 
 def _is_score(cell: str) -> bool:
     entry = read_entry(cell, ",") or read_entry(cell)
-    return entry is not None and entry.filled
+    return entry.filled if entry else bool(re.fullmatch(PAIR, cell))
 
 
 def _parts(
@@ -202,6 +203,30 @@ def _heads(row: list[str], scores: int, header: list[list[str]], last: list[str]
     return words > scores or not any(re.search(r"\d[.,]\d", cell) for cell in row[1:])
 
 
+def _split_pairs(
+    header: list[list[str]], body: list[list[str]]
+) -> tuple[list[list[str]], list[list[str]]]:
+    """Make two columns of one whose cells are like 84.6/83.4, and two measures if all are."""
+    paired = [
+        c > 0 and sum(bool(re.fullmatch(PAIR, cell)) for cell in column) > len(column) / 2
+        for c, column in enumerate(zip(*body, strict=True))
+    ]
+    if not any(paired):
+        return header, body
+
+    def halves(cell: str) -> Sequence[str]:
+        return pair.groups() if (pair := re.fullmatch(PAIR, cell)) else [cell, cell]
+
+    def spread(row: list[str]) -> list[str]:
+        parts = (halves(cell) if two else [cell] for cell, two in zip(row, paired, strict=True))
+        return [cell for part in parts for cell in part]
+
+    header, body = list(map(spread, header)), list(map(spread, body))
+    if all(paired[1:]):
+        header.append(["", *["first number", "second number"] * sum(paired)])
+    return header, body
+
+
 def _roles(
     headings: list[tuple[str, ...]], body: list[list[str]], entries: list[list[Entry | None]]
 ) -> tuple[list[int], list[int]]:
@@ -216,6 +241,8 @@ def _roles(
         words = sum(row[c] is None for row in data)
         whole = all(e is None or e.unit >= 1 or not e.filled for e in (row[c] for row in data))
         name = _joined(heading)
+        if c and all(re.fullmatch(r"[\W\d]*\d\.\d[\W\d]*", _bare(row[c])) for row in body):
+            numbers = len(body)  # so that what cannot be read is reported, and not set aside
         if words > numbers and not scoring:
             labelling.append(c)
         elif (

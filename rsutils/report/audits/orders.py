@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from rsutils.report.audits.labels import direction
+from rsutils.report.audits.labels import directions
 from rsutils.report.audits.layout import Table
 from rsutils.report.audits.readings import unless_misread
 from rsutils.report.claims import Claim
@@ -30,7 +30,7 @@ class Order:
     @cached_property
     def signs(self) -> np.ndarray:
         """1 for a row where higher is better, and -1 otherwise. A row named "error" has its own."""
-        own = [direction(name) for name in self.table.rows]
+        own = directions(self.table.rows)
         return np.array(
             [[1 if (self.higher_is_better if up is None else up) else -1] for up in own]
         )
@@ -105,6 +105,14 @@ def check_bold(order: Order, where: str) -> list[Claim]:
             for row in (bold[i], best[i])
         )
         found.append(Claim(where, f"bold: {table.rows[i]}", printed, ours, verdict, note))
+    if sum(claim.verdict == "reproduced" for claim in found) > 1:  # bold does mean the best
+        for row in (
+            s for s in table.below if s.kind == "mean" and any(e.filled for e in s.entries)
+        ):
+            alone = Table([row.label], table.columns, [row.entries], [], [])
+            found += (
+                [] if outside.any() else check_bold(Order(alone, order.higher_is_better), where)
+            )
     return unless_misread(found, 0.4, 2, "bold may not mean the best of a row.")
 
 

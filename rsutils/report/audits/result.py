@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from rsutils._checks import listing
-from rsutils.report.audits.labels import direction, match_names
+from rsutils.report.audits.labels import directions, match_names
 from rsutils.report.audits.orders import Order
 from rsutils.report.claims import VERDICTS, Claim
 from rsutils.report.shown import PLAIN, Shown
@@ -81,7 +81,7 @@ class Audit:
         found = {}
         for name, order in self._orders.items():
             scores = order.table.frame.dropna()
-            measures = sum(direction(row) is not None for row in scores.index) > 1
+            measures = any(up is not None for up in directions(order.table.rows))
             if min(scores.shape) > 1 and not measures:
                 higher = order.higher_is_better
                 found[name] = compare(scores, higher_is_better=higher, alpha=self.alpha)

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from statistics import multimode
 
 from rsutils._checks import listing
-from rsutils.report.audits.entries import COUNTS, GAP, SCORE, tidy
+from rsutils.report.audits.entries import COUNTS, GAP, PAIR, SCORE, tidy
 from rsutils.report.audits.labels import CORNER, summary_kind
 from rsutils.report.audits.markup import BOLD, Grid, plain
 
-_CELL = rf"(?:{COUNTS}|{BOLD}?{SCORE}|{GAP})(?= |$)"
+_CELL = rf"(?:{COUNTS}|{PAIR}|{BOLD}?{SCORE}|{GAP})(?= |$)"
 _CAPTION = re.compile(r"(?i)(table|tab\.) ?[\dIVX]+\b|(notes?|bold|the) ")
 # Ever bolder guesses at which spaces lie inside a heading.
 _JOINS = [
@@ -74,6 +74,8 @@ def _cells(line: str) -> list[str]:
 def _fit(row: list[str], width: int, line: str) -> list[str]:
     """Give whole numbers back to the name until the row is as wide as the others."""
     name, *cells = row
+    if re.search(r"\d\.\d+ \S*\d\.\d", name):
+        cells = []  # scores inside the name: rows ran together, or a cell cannot be read
     while len(cells) > width and re.fullmatch(r"\d+( ?[(\[].*)?|n/a|[xX]", cells[0]):
         name += " " + cells.pop(0)
     if len(cells) < width and summary_kind(name):
@@ -103,8 +105,11 @@ def _header(lines: list[str], width: int, names: Sequence[str] | None) -> list[l
         if upper and len(upper) == count + 1:
             return [[upper[0], *(name for name in upper[1:] for _ in range(period))], lower]
         width = count
-    elif lower and names is None:
-        return [lower]
+    elif names is None:
+        # The line with the corner holds the headings, and any below it describe the columns.
+        split = (_headings(line, width) for line in reversed(lines))
+        if found := next((words for words in split if words and CORNER.fullmatch(words[0])), lower):
+            return [found]
     seen = f"the headings {listing(lines[-2:])}" if lines else "a table without headings"
     raise ValueError(
         f"Cannot tell the names of the {width} columns of numbers from {seen}. "

@@ -1,10 +1,13 @@
 """Checking a printed Friedman test or critical difference, under each convention in use."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
-from itertools import product
+from itertools import permutations, product
+from math import factorial
+from operator import add
 
 import numpy as np
 import pandas as pd
@@ -59,10 +62,29 @@ def _check_test(order: Order, where: str, argument: str, text: str) -> list[Clai
         verdicts += judge(where, [claim], [entry], [reading])
         if verdicts[-1].verdict == "reproduced":  # the likeliest conventions come first
             return verdicts[-1:]
+    if column == "p" and not below and (exact := _exact_p(order)) is not None:
+        verdicts += judge(where, [claim], [entry], [Reading("Friedman's exact test.", exact)])
+        verdicts.sort(key=lambda found: found.verdict != "reproduced")
     if possible := [found for found in verdicts if found.verdict != "differs"]:
         return possible[:1]
     note = f"{verdicts[0].note.partition('.')[0]}. No other convention that we try gives it."
     return [replace(verdicts[0], note=note)]
+
+
+def _exact_p(order: Order) -> float | None:
+    """Count the shuffles of each row's ranks that are as uneven, if the table is small enough."""
+    ranks = order.ranks()
+    n, k = ranks.shape
+    if k > 5 or factorial(k) * n**k > 300_000:
+        return None
+    chances = {(0.0,) * k: 1.0}
+    for row in ranks.tolist():
+        later: dict[tuple[float, ...], float] = defaultdict(float)
+        for (sums, chance), shuffled in product(chances.items(), permutations(row)):
+            later[tuple(sorted(map(add, sums, shuffled)))] += chance / factorial(k)
+        chances = later
+    seen = (ranks.sum(axis=0) ** 2).sum()
+    return sum(chance for sums, chance in chances.items() if np.dot(sums, sums) >= seen)
 
 
 @lru_cache(256)
@@ -112,6 +134,12 @@ def _statistics(order: Order) -> Iterator[tuple[str, float, float, float, str]]:
         for rounded in {round(chi2, 2), round(chi2, 3), np.floor(chi2 * 100) / 100}:
             yield near(f"{source}, and rounded", rounded)
     low, high, correction = _open_ties(order)
+    for row in rows:
+        gaps, units = np.abs([e.value - centre for e in row]), np.array([e.unit for e in row])
+        least, most = (scale * (end**2).sum() for end in ((gaps - units).clip(0), gaps + units))
+        if units.max() <= 0.1:
+            source = "from the printed mean ranks, within their rounding"
+            yield source, scale * (gaps**2).sum(), least, most, "reproduced"
     if correction < 1:
         slack = 0 if rows else 12 * n * 0.005  # what mean ranks of 2 decimals can add
         said = order.printed_ranks is not None or bool(rows)
