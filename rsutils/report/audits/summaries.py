@@ -101,8 +101,8 @@ def _anything(reason: str, where: np.ndarray) -> Reading:
     return Reading(reason, reach, -reach, reach)
 
 
-def _mean(ranks: np.ndarray) -> np.ndarray:
-    return np.ma.masked_invalid(ranks.astype(float)).mean(axis=0).filled(np.nan)
+def _mean(scores: np.ndarray) -> np.ndarray:
+    return np.ma.masked_invalid(scores.astype(float)).mean(axis=0).filled(np.nan)
 
 
 def _median(scores: np.ndarray) -> np.ndarray:
