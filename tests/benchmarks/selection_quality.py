@@ -142,7 +142,7 @@ def seconds(job, *arguments):
 
 
 def speed():
-    """Time the bundled sets against a floor under Boruta's time, which would be hours in full.
+    """Time the bundled sets against a floor under Boruta's time, which is too long to run on all.
 
     By default Boruta fits 1,000 trees a round, and its test can decide nothing before round 8. The
     floor is 8 rounds at 40 times the cost of 25 trees. It is checked by one run in full.
