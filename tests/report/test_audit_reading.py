@@ -209,3 +209,25 @@ def test_two_scores_in_a_cell():
 def test_cells_or_rows_that_ran_together_are_an_error(text):
     with pytest.raises(ValueError, match="Cannot read|does not end"):
         rs.audit(text)
+
+
+@pytest.mark.parametrize("row", range(3))
+@pytest.mark.parametrize("separator", [" ", ","])
+def test_a_broken_row_is_never_passed_over(row, separator):
+    grid = [["x", "90.1", "80.1"], ["y", "70.1", "60.1"], ["Average", "80.1", "70.1"]]
+    grid[row][2] = "8O.1"
+    with pytest.raises(ValueError, match="8O.1"):
+        rs.audit(lines(separator, [["Dataset", "a", "b"], *grid]))
+
+
+def test_blanks_and_serial_numbers_in_text_from_a_pdf():
+    result = rs.audit(
+        "Dataset Instances Rival Ours\nSet 1 150 85.3 86.1\nSet 2 178 84.3 85.1\n"
+        "Set 3 270 83.3 82.1\nAverage 84.3 84.4\nW/T/L 2/0/1"
+    )
+    assert result.scores.index.tolist() == ["Set 1", "Set 2", "Set 3"]
+    assert list(verdicts(result).values()) == ["reproduced"] * 3
+
+
+def test_a_frame_of_whole_numbers_keeps_its_first_column():
+    assert rs.audit(pd.DataFrame({"a": [9, 8], "b": [8, 7]})).scores.columns.tolist() == ["a", "b"]

@@ -271,6 +271,8 @@ def _check_text(
     for (first, second), text in leads.items():
         a, b, gaps = at[first], at[second], []
         for r, share in product(readings, (False, True)):
+            if share and not r.value[b]:
+                continue
             ends = np.array([r.value[a] - r.value[b], r.low[a] - r.high[b], r.high[a] - r.low[b]])
             ends = sign * ends * (100 / r.value[b] if share else 1)
             gaps.append(
@@ -281,6 +283,9 @@ def _check_text(
                     ends[1:].max(),
                 )
             )
+        hidden = [
+            Reading(d.name, None, -np.inf, np.inf) for d in doubts if np.isinf(d.high[[a, b]]).any()
+        ]
         claim = f"lead: {names[first]} over {names[second]}"
-        found += judge(where, [claim], [typed("a lead", text)], gaps)
+        found += judge(where, [claim], [typed("a lead", text)], gaps, hidden)
     return found

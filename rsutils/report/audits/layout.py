@@ -107,7 +107,8 @@ def lay_out(grid: Grid, names: Sequence[str] | None, ignore: Collection[str]) ->
 
     def entry(row: _Line, column: _Line) -> Entry:
         found, text = entries[row.at][column.at], _bare(body[row.at][column.at])
-        if not (row.kind or column.kind) and (found is None or found.counts):
+        needed = (row.kind or column.kind) in ("", "mean", "median", "mean rank")
+        if needed and (found is None or (found.counts and not (row.kind or column.kind))):
             raise ValueError(
                 f"Cannot read {text!r}, in row {row.name!r} and column {column.name!r}, as one "
                 "score. Correct it, write a dash, or leave out its row or column with ignore=[...]."
@@ -170,7 +171,7 @@ def _parts(
         cells = [row[c] if c < len(row) else "" for c in used]
         bare = list(map(_bare, cells))
         scores = sum(map(_is_score, cells[1:]))
-        if len(set(bare) - {""}) == 1 and not scores:
+        if len(set(bare) - {""}) == 1 and not scores and not (body and summary_kind(bare[0])):
             section = _joined(bare) if header else ""
             caption += " " + _joined(bare)
         elif bare in header:

@@ -66,7 +66,7 @@ def split(text: str) -> Grid | None:
 def frame_cells(frame: pd.DataFrame) -> Grid:
     """Write out a DataFrame, with its index as the first column unless it only counts rows."""
     counts = (
-        isinstance(frame.index, pd.RangeIndex) and frame.iloc[:, :1].dtypes.eq(float).sum() == 0
+        isinstance(frame.index, pd.RangeIndex) and frame.iloc[:, :1].select_dtypes("number").empty
     )
     names = [] if counts else list(frame.index.names)
     header = [[*names, *frame.columns.get_level_values(i)] for i in range(frame.columns.nlevels)]

@@ -6,7 +6,7 @@ from statistics import multimode
 
 from rsutils._checks import listing
 from rsutils.report.audits.entries import COUNTS, GAP, PAIR, SCORE, tidy
-from rsutils.report.audits.labels import CORNER, summary_kind
+from rsutils.report.audits.labels import CORNER, FACT, summary_kind
 from rsutils.report.audits.markup import BOLD, Grid, plain
 
 _CELL = rf"(?:{COUNTS}|{PAIR}|{BOLD}?{SCORE}|{GAP})(?= |$)"
@@ -26,6 +26,10 @@ def split_at_spaces(text: str, names: Sequence[str] | None) -> Grid:
     caption = [line for line in lines if _CAPTION.match(line.strip())]
     lines = [line for line in lines if line not in caption]
     rows = [_cells(tidy(plain(line))) for line in lines]
+    numbered = [row for row in rows if len(row) > 3 and row[1].isdigit()]
+    if len(numbered) > 2 and all(row[1] == str(i) for i, row in enumerate(numbered, 1)):
+        for row in numbered:  # "Set 1", "Set 2", ...
+            row[:2] = [" ".join(row[:2])]
     widths = [len(row) - 1 for row in rows if len(row) > 2 and _has_digits(row)]
     if not widths:
         raise ValueError(
@@ -33,20 +37,40 @@ def split_at_spaces(text: str, names: Sequence[str] | None) -> Grid:
             "with its name first, below a line of headings."
         )
     width = min(multimode(widths))
-    body = [i for i, row in enumerate(rows) if len(row) > min(2, width - 1) and _has_digits(row)]
+    # A line with a score in it is a row, so that a broken one is reported and not passed over.
+    body = [
+        i
+        for i, (row, line) in enumerate(zip(rows, lines, strict=True))
+        if ((len(row) > min(2, width - 1) or summary_kind(row[0])) and _has_digits(row))
+        or (i and re.search(r"(?<!\S)\d+[.,]\d+(?!\w*k\b)", line) and not _has_corner(line))
+    ]
     whole = names is None and not re.search(r"\d[.,]\d", lines[0])
     if body[:1] == [0] and len(body) > 1 and (whole or CORNER.fullmatch(rows[0][0])):
         body = body[1:]  # headings can be numbers
-    for i in range(body[0], len(rows)):
-        if i not in body and (i < body[-1] or len(rows[i]) > 1) and re.search(r"\d\.\d", lines[i]):
-            body.append(i)  # a broken row must be reported, and not passed over
-    found = [_fit(rows[i], width, lines[i]) for i in sorted(body)]
-    if all(row[1] == str(i) for i, row in enumerate(found[:3], 1)) and len(found) > 2 < width:
-        found = [[f"{a} {b}", *rest] if b.isdigit() else [a, b, *rest] for a, b, *rest in found]
-        width -= 1  # "Set 1", "Set 2", ...
-    return Grid(
-        _header(lines[: body[0]], width, names) + found, " ".join(caption + lines[: body[0]])
-    )
+    found = [_fit(rows[i], width, lines[i]) for i in body]
+    header = _header(lines[: body[0]], width, names)
+    found = [_padded(row, header[-1][1:]) for row in found]
+    return Grid(header + found, " ".join(caption + lines[: body[0]]))
+
+
+def _has_corner(line: str) -> bool:
+    return bool(CORNER.fullmatch(line.split()[0]))
+
+
+def _padded(row: list[str], headings: list[str]) -> list[str]:
+    """Put back the blanks of a summary row, where the headings show which cells they were."""
+    name, *cells = row
+    if len(cells) == len(headings):
+        return row
+    blank = [bool(FACT.fullmatch(heading)) for heading in headings]
+    if summary_kind(name).startswith("win/"):
+        blank = [
+            b or bool(re.search(r"(?i)\b(ours?|proposed)\b", h))
+            for b, h in zip(blank, headings, strict=True)
+        ]
+    if len(cells) + sum(blank) != len(headings):
+        return [name, *[""] * len(headings)]  # it is then reported as not checked
+    return [name, *("" if b else cells.pop(0) for b in blank)]
 
 
 def _has_digits(row: list[str]) -> bool:
@@ -79,8 +103,7 @@ def _fit(row: list[str], width: int, line: str) -> list[str]:
     while len(cells) > width and re.fullmatch(r"\d+( ?[(\[].*)?|n/a|[xX]", cells[0]):
         name += " " + cells.pop(0)
     if len(cells) < width and summary_kind(name):
-        # Which column is blank cannot be seen, so the row is kept whole, and is not checked.
-        return [name, *[" ".join(cells) + " ..."] * width]
+        return [name, *cells]
     looks_like_name = (
         len(cells) > 1
         and re.fullmatch(r"[1-9]", cells[0])
@@ -119,6 +142,7 @@ def _header(lines: list[str], width: int, names: Sequence[str] | None) -> list[l
 
 def _headings(line: str, count: int) -> list[str] | None:
     """Split a line into the corner and `count` headings, if some reading gives that many."""
+    line = re.sub(r"(?i)^\s*(no\.?|id|#)\s+(?=data|name)", "", line)  # serials join the names
     readings = [re.split(r"\s{2,}", line.strip())]
     line = plain(line)
     for join in _JOINS:

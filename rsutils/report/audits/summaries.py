@@ -237,7 +237,9 @@ def _duels(order: Order, summary: Summary) -> _Readings:
     )
     ties = np.array(arrangements[0]) == 1
     tested = Reading(_TESTED, None, near.low * ties, np.where(ties, len(table.rows), near.high))
-    whole = (printed.sum(axis=1) <= len(table.rows))[:, None]
+    whole = np.isin(printed.sum(axis=1), [rows.sum() for _, rows in _spans(table, summary)])[
+        :, None
+    ]
     gaps = np.isnan(merit).any(axis=0)
     unsure = _anything(_GAPS, np.repeat(gaps | gaps[blank].any(), 3))
     return readings, [tested._replace(low=np.where(whole, tested.low, np.nan)), unsure]
