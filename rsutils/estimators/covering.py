@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -89,6 +89,7 @@ def _runs(column: int, first: int, end: int, categorical: bool, gaps: bool) -> N
     size = end - first
     level = np.arange(size if categorical else max(size - 1, 0))
     own = first + level
+    kinds: list[tuple[int, Any, Any]]
     if categorical:
         kinds = [(2, own - 1, own), (3, first - 1, end - 1)][: 1 + (size > 2)]
     else:
