@@ -42,7 +42,7 @@ def select_attributes(table: DecisionTable, not_identifiers: Attributes = ()) ->
     only to rank the numbers. Of more than 1,500 labelled rows, a fixed sample is used, in which
     rare classes keep all their rows. Of more than 300 attributes, the 300 that do best alone are
     searched. The result need not be a reduct, and three or more attributes that matter only
-    together are not found.
+    together are not found. Among a hundred columns of noise or more, a few are often chosen.
 
     Parameters
     ----------
@@ -147,6 +147,9 @@ class _Search:
                 if not (pair or first):
                     return
                 best = pair or best
+            elif first and profits.max() < (luck := np.log2(len(self.rest))):
+                # Among many columns the best one may be noise, which a clear pair should precede.
+                best = self._best_pair(margin=4 * luck) or best
             yield from map(self._add, best)
             first = False
 
@@ -185,9 +188,9 @@ class _Search:
         passed = p <= ordered[ordered <= allowed].max(initial=-1)
         return np.isin(np.arange(len(self.relations)), owner[passed])
 
-    def _best_pair(self) -> list[int]:
-        """Return two attributes that together gain over twice their price, or none."""
-        pairs, profits = self._likely_pairs(), [0.0]
+    def _best_pair(self, margin: float = 0) -> list[int]:
+        """Return two attributes that together gain twice their price and a margin, or none."""
+        pairs, profits = self._likely_pairs(), [margin]
         for pair in pairs:
             together = reduce(
                 FuzzyGranules.refine, [self.relations[a] for a in pair], self.granules

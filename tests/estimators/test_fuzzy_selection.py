@@ -45,6 +45,13 @@ def test_both_halves_of_an_xor_are_found_among_noise(continuous):
     assert sum(map(found, range(20))) >= 19
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_an_xor_comes_first_among_two_hundred_columns(seed):
+    coins = pd.DataFrame(np.random.default_rng(seed).integers(2, size=(300, 200)))
+    table = rs.DecisionTable(coins.assign(d=coins[3] ^ coins[17]), "d")
+    assert rs.select_attributes(table).attributes[:2] == [3, 17]
+
+
 def test_pure_noise_is_called_noise():
     rng = np.random.default_rng(0)
     selector = rs.RoughSetSelector().fit(rng.normal(size=(400, 5)), rng.integers(2, size=400))
