@@ -89,12 +89,11 @@ def _runs(column: int, first: int, end: int, categorical: bool, gaps: bool) -> N
     size = end - first
     level = np.arange(size if categorical else max(size - 1, 0))
     own = first + level
-    kinds: list[tuple[int, Any, Any]]
     if categorical:
         kinds = [(2, own - 1, own), (3, first - 1, end - 1)][: 1 + (size > 2)]
     else:
         kinds = [(0, first - 1, own), (1, own, end - 1)]
-    runs = np.empty((5, len(kinds), len(level)), np.intp)
+    runs: Any = np.empty((5, len(kinds), len(level)), np.intp)
     runs[0], runs[2] = column, level
     for i, kind in enumerate(kinds):
         runs[1, i], runs[3, i], runs[4, i] = kind
