@@ -112,6 +112,7 @@ def draw_trials(trials: Mapping[str, Trial]) -> None:
             ax.plot(effect.estimate, row, marker=marker, color=colour)
         ax.set_yticks(range(len(trial.effects)), map(literal, trial.effects))
         ax.set(xlim=(left, right), ylim=(len(trial.effects) - 0.4, -0.6))
+        ax.locator_params("x", nbins=5)
         ax.set_xlabel(literal(trial.unit))
         ax.set_title(literal(fill(title, 52)), loc="left", fontsize="medium")
     key = [plt.Line2D([], [], color=c, marker=m, label=how) for how, (c, m) in looks.items()]
