@@ -29,13 +29,15 @@ from rsutils.rough.reducts import (
     is_reduct,
 )
 from rsutils.rough.relations import default_radius
-from rsutils.rough.rules import classify, decision_rules
+from rsutils.rough.rules import classify, decision_rules, load_rules
 from rsutils.rough.search import forward_select
 from rsutils.rough.selection import Selection
 from rsutils.tables import DecisionTable, list_datasets, load_dataset, load_example, read_table
+from rsutils.tables.reading import read_rows
 
 if TYPE_CHECKING:
     from rsutils.estimators.bir import BiRClassifier
+    from rsutils.estimators.rule_list import RuleClassifier
     from rsutils.estimators.selectors import (
         CheapestReductSelector,
         RoughSetSelector,
@@ -43,6 +45,7 @@ if TYPE_CHECKING:
         VariableGranularitySelector,
         select_attributes,
     )
+    from rsutils.report.audits import audit
     from rsutils.study.ranks import compare
 
 __all__ = [
@@ -51,10 +54,12 @@ __all__ = [
     "DecisionTable",
     "Granules",
     "RoughSetSelector",
+    "RuleClassifier",
     "Selection",
     "T3ISelector",
     "VariableGranularitySelector",
     "all_reducts",
+    "audit",
     "cheapest_reduct",
     "classify",
     "compare",
@@ -70,13 +75,15 @@ __all__ = [
     "list_datasets",
     "load_dataset",
     "load_example",
+    "load_rules",
     "lower_approximation",
+    "measures",
     "positive_region",
+    "read_rows",
     "read_table",
+    "relations",
     "select_attributes",
     "upper_approximation",
-    "measures",
-    "relations",
 ]
 
 # Imported on first use: their libraries take seconds to load.
@@ -89,8 +96,6 @@ _LAZY = {
     "compare": "rsutils.study.ranks",
     "audit": "rsutils.report.audits",
     "RuleClassifier": "rsutils.estimators.rule_list",
-    "load_rules": "rsutils.rough.rules",
-    "read_rows": "rsutils.tables.reading",
     "select_attributes": "rsutils.estimators.selectors",
 }
 

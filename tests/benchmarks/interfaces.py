@@ -97,6 +97,7 @@ def granulate(table, few):
 # Each entry takes the inputs and returns the call to time.
 CALLS = {
     "read_table": lambda i: partial(rs.read_table, i.path, "d"),
+    "read_rows": lambda i: partial(rs.read_rows, i.path, like=i.table),
     "DecisionTable": lambda i: partial(rs.DecisionTable, i.frame, "d"),
     "DecisionTable.describe": lambda i: i.table.describe,
     "DecisionTable.sample": lambda i: partial(i.table.sample, len(i.some)),
@@ -139,6 +140,7 @@ CALLS = {
     "CheapestReductSelector, 1 s limit": lambda i: partial(
         rs.CheapestReductSelector(time_limit=1, missing="value").fit, i.table.X, i.table.y
     ),
+    "RuleClassifier": lambda i: partial(rs.RuleClassifier().fit, i.table.X, i.table.y),
     "BiRClassifier": lambda i: partial(rs.BiRClassifier().fit, i.table.X, i.table.y),
     "BiRClassifier.predict": lambda i: partial(i.model.predict, i.table.X),
     "BiRClassifier.explain": lambda i: partial(i.model.explain, i.table.X.iloc[0]),
@@ -196,6 +198,7 @@ CALLS = {
         for name in baselines.__all__
         if name.endswith(("_like", "quickreduct", "precision"))
     },
+    "study.benchmark": lambda i: partial(study.benchmark, {"few": i.few}, i.table),
     "study.CrossValidation": lambda i: lambda: study.CrossValidation(i.table).report({"": i.few}),
 }
 
