@@ -29,6 +29,10 @@ def reaches(
     certain : dict of title to objects
         The positive region. The reach of any other object is drawn dashed and red.
 
+    Returns
+    -------
+    list of Axes
+
     Examples
     --------
     >>> table = DecisionTable(pd.DataFrame({"a": [0, 1], "d": ["x", "y"]}), "d")

@@ -9,6 +9,7 @@ from sklearn.feature_selection import f_classif
 
 import rsutils as rs
 from rsutils.papers import variable_granularity as vg
+from rsutils.papers.variable_granularity.radius import density_radius
 from tests.definitions.tables import subsets
 from tests.definitions.variable_granularity import Model, numeric_tables, overlapping_table
 
@@ -150,3 +151,11 @@ def test_objects_must_be_known_and_distinct():
         vg.Granulation(EIGHT.take([0, 0, 7])).neighbours("a0")
     with pytest.raises(ValueError, match="limit of 10,000"):
         vg.Granulation(overlapping_table(0, 10_001, 1)).neighbours("a0")
+
+
+@given(numeric_tables(), st.sampled_from([0, 0.1, 0.4, 0.8, 1]))
+def test_the_density_radius_just_reaches_its_share_of_the_others(table, share):
+    values = table.values[table.labels >= 0]
+    distances = np.sort(np.abs(values[:, None] - values), axis=1)
+    radii = vg.Granulation(table, radius=density_radius(share)).radii
+    assert np.allclose(radii, distances[:, round(share * (len(values) - 1))])

@@ -84,39 +84,84 @@ class Granulation(Granules):
         )
 
     def entropy(self, attributes: Attributes) -> float:
-        """Return MQ(B), Equation 33. It is 0 whenever the dependency is."""
-        gamma, bits = self._parts(attributes)
-        return gamma * bits
+        """Return MQ(B), Equation 33. It is 0 whenever the dependency is.
+
+        Parameters
+        ----------
+        attributes : list of str
+
+        Returns
+        -------
+        float
+        """
+        p, _, _, n, gamma, _ = self._terms(attributes, [])
+        return gamma * _bits(p / n)
 
     def joint_entropy(self, first: Attributes, second: Attributes) -> float:
-        """Return MQ(b1, b2), Equation 34. It is not the entropy of the union."""
-        (g1, h1), (g2, h2), both = self._pair(first, second)
-        return (g1 + g2) * both - g2 * h1 - g1 * h2
+        """Return MQ(b1, b2), Equation 34. It is not the entropy of the union.
+
+        Parameters
+        ----------
+        first, second : list of str
+
+        Returns
+        -------
+        float
+        """
+        p, q, c, _, g1, g2 = self._terms(first, second)
+        return _bits(c ** (g1 + g2) / (p**g2 * q**g1))
 
     def conditional_entropy(self, first: Attributes, given: Attributes) -> float:
-        """Return MQ(b1 | b2), Equation 35. It can be negative."""
-        (g1, h1), (g2, h2), both = self._pair(first, given)
-        return (g1 + g2) * (both - h2) - g2 * h1
+        """Return MQ(b1 | b2), Equation 35. It can be negative.
+
+        Parameters
+        ----------
+        first, given : list of str
+
+        Returns
+        -------
+        float
+        """
+        p, q, c, n, g1, g2 = self._terms(first, given)
+        return _bits(n**g2 * c ** (g1 + g2) / (p**g2 * q ** (g1 + g2)))
 
     def mutual_information(self, first: Attributes, second: Attributes) -> float:
-        """Return MQ(b1; b2), Equation 36. It can be negative."""
-        (g1, h1), (g2, h2), both = self._pair(first, second)
-        return (g1 + g2) * (h1 + h2 - both)
+        """Return MQ(b1; b2), Equation 36. It can be negative.
+
+        Parameters
+        ----------
+        first, second : list of str
+
+        Returns
+        -------
+        float
+        """
+        p, q, c, n, g1, g2 = self._terms(first, second)
+        return (g1 + g2) * _bits(p * q / (c * n))
 
     def criterion(self, attributes: Attributes) -> float:
-        """Return MQ(E; B), Equation 38: what `select` maximises. Adding to B can lower it."""
+        """Return MQ(E; B), Equation 38: what `select` maximises. Adding to B can lower it.
+
+        Parameters
+        ----------
+        attributes : list of str
+
+        Returns
+        -------
+        float
+        """
         return self.score(attributes, criterion)
 
-    def _parts(self, attributes: Attributes) -> tuple[float, float]:
-        """Return the dependency and the mean of log2(n / size), which make up Equations 33-36."""
-        counts = self.under(attributes).counts()
-        return float(dependency(counts)), float(np.log2(counts.n / counts.sizes).mean())
-
-    def _pair(
-        self, first: Attributes, second: Attributes
-    ) -> tuple[tuple[float, float], tuple[float, float], float]:
+    def _terms(self, first: Attributes, second: Attributes) -> tuple:
+        """Return the neighbours counted under each subset and under both, n, and the two γ."""
         first, second = as_list(first), as_list(second)
-        return self._parts(first), self._parts(second), self._parts(first + second)[1]
+        counts = [self.under(subset).counts() for subset in (first, second, first + second)]
+        sizes = [found.sizes.astype(float) for found in counts]
+        return *sizes, len(self.rows), *(float(dependency(found)) for found in counts[:2])
+
+
+def _bits(ratios: NDArray) -> float:
+    return 0.0 - float(np.log2(ratios).mean())
 
 
 def _within_own_radius(radii: NDArray, table: DecisionTable, column: int) -> Runs:

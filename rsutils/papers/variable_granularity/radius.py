@@ -1,4 +1,4 @@
-"""The state function and the four radii. All of this file is our reconstruction."""
+"""The state function and the rules for a radius. All of this file is our reconstruction."""
 
 from collections.abc import Callable
 
@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from rsutils._arrays import unit_scaled
-from rsutils._checks import check_amount, check_choice
+from rsutils._checks import check_amount, check_choice, check_share
 from rsutils.tables import DecisionTable
 from rsutils.tables.numeric import Labels, Values, labelled_numbers
 
@@ -47,11 +47,7 @@ def states(table: DecisionTable) -> pd.DataFrame:
 
 
 def perspective_radius(perspective: str, scale: float) -> Radius:
-    """Return the rule ``scale * standard deviation * (1 ± state)`` of one perspective.
-
-    Pessimists add the state and optimists subtract it. The class perspectives use its mean over
-    the object's class.
-    """
+    """Return the rule ``scale * standard deviation * (1 ± state)``, as `Granulation` tells it."""
     check_choice("perspective", perspective, PERSPECTIVES)
     check_amount("scale", scale)
     whose, mood = perspective.split("-")
@@ -64,6 +60,20 @@ def perspective_radius(perspective: str, scale: float) -> Radius:
         return scale * deviation * (1 + state if mood == "pessimistic" else 1 - state)
 
     return radius
+
+
+def density_radius(share: float) -> Radius:
+    """Return the rule by which each object just reaches a share of the others on each attribute."""
+    check_share("share", share)
+
+    def reach(column: Values) -> Values:
+        # An object and its k nearest are a run of the sorted column, and the best-centred one.
+        ranked, k = np.sort(column), round(share * (len(column) - 1))
+        low, high = ranked[: len(column) - k], ranked[k:]
+        runs = (np.searchsorted(low + high, 2 * column) - [[1], [0]]).clip(0, len(low) - 1)
+        return np.maximum(column - low[runs], high[runs] - column).min(axis=0)
+
+    return lambda values, labels: np.apply_along_axis(reach, 0, values)
 
 
 def _states(values: Values, labels: Labels) -> Values:
