@@ -3,7 +3,6 @@
 They take categories and gaps as `relations.fuzzy` does, and search as `forward_select` does.
 """
 
-import warnings
 from functools import partial
 
 import numpy as np
@@ -11,13 +10,14 @@ from numpy.typing import NDArray
 
 from rsutils._arrays import unit_scaled
 from rsutils._checks import check_share
+from rsutils.baselines.neighbourhood import HALF
 from rsutils.rough.distances import by_distance, fuzzy
 from rsutils.rough.engine.counts import Counts
 from rsutils.rough.engine.pairs import ClosePairs
 from rsutils.rough.engine.runs import SLACK
 from rsutils.rough.engine.spaces import Rows, Values
 from rsutils.rough.granules import Granules
-from rsutils.rough.measures import dependency, mutual_information, vectorised
+from rsutils.rough.measures import mutual_information, vectorised
 from rsutils.rough.search import forward_select
 from rsutils.rough.selection import Selection
 from rsutils.tables import DecisionTable, check_two_classes
@@ -50,10 +50,13 @@ def fuzzy_rough_quickreduct(table: DecisionTable, min_gain: float = 0.0) -> Sele
     [0, 18, 21, 22, 24, 28]
     """
     values = check_two_classes(table).values[table.labels >= 0]
-    with warnings.catch_warnings(action="ignore"):  # of columns with one known value, or none
-        deviation = np.nanstd(unit_scaled(values, like=values), axis=0, ddof=1)
+    scaled = unit_scaled(values, like=values)
+    scaled[:, np.isfinite(scaled).sum(axis=0) < 2] = 0
+    deviation = np.nanstd(scaled, axis=0, ddof=1)
     weights = 1 / np.where((deviation > 0) & ~table.is_categorical, deviation, 1)
-    return forward_select(Granules(table, fuzzy(1, "lukasiewicz", weights)), dependency, min_gain)
+    return forward_select(
+        Granules(table, fuzzy(1, "lukasiewicz", weights)), fuzzy_dependency, min_gain, at_least=0
+    )
 
 
 def fnrs_like(table: DecisionTable, radius: float = 0.25, min_gain: float = 0.001) -> Selection:
@@ -91,7 +94,7 @@ def fnrs_like(table: DecisionTable, radius: float = 0.25, min_gain: float = 0.00
     counts = similar.counts().to_numpy().T
     limits = np.minimum(reach, 2 - SLACK - counts / counts.sum(axis=0))
     excess = granules(partial(_exceeds, limits, similar.labels))
-    return forward_select(excess, inclusion, min_gain, tie_break=similar)
+    return forward_select(excess, inclusion, min_gain, at_least=HALF, tie_break=similar)
 
 
 def fmi_like(table: DecisionTable, radius: float = 0.25, min_gain: float = 0.01) -> Selection:
@@ -117,7 +120,13 @@ def fmi_like(table: DecisionTable, radius: float = 0.25, min_gain: float = 0.01)
     'PW'
     """
     granules = Granules(check_two_classes(table), fuzzy(radius))
-    return forward_select(granules, mutual_information, min_gain)
+    return forward_select(granules, mutual_information, min_gain, at_least=HALF)
+
+
+@vectorised()
+def fuzzy_dependency(counts: Counts) -> NDArray:
+    """Return the mean of 1 less each object's greatest degree to an object of another class."""
+    return 1 - counts.total(counts.doubt) / counts.n
 
 
 @vectorised(ignores_pure=False)

@@ -19,6 +19,8 @@ from rsutils.rough.search import forward_select
 from rsutils.rough.selection import Selection
 from rsutils.tables import DecisionTable, check_two_classes
 
+HALF = 0.5  # of what all attributes gain: a rival that stopped short of it would be a straw man
+
 
 def nrs_like(table: DecisionTable, radius: float = 0.15, min_gain: float = 0.001) -> Selection:
     """Select by the dependency of Euclidean neighbourhoods, after Hu et al. (2008).
@@ -41,7 +43,7 @@ def nrs_like(table: DecisionTable, radius: float = 0.15, min_gain: float = 0.001
     'PW'
     """
     granules = Granules(check_two_classes(table), ball(radius))
-    return forward_select(granules, measures.dependency, min_gain)
+    return forward_select(granules, measures.dependency, min_gain, at_least=HALF)
 
 
 def variable_precision(
@@ -69,7 +71,8 @@ def variable_precision(
     'PW'
     """
     granules = Granules(check_two_classes(table), ball(radius))
-    return forward_select(granules, measures.variable_precision(error), min_gain)
+    # One attribute often forgives most of a large class, and no second one alone adds to that.
+    return forward_select(granules, measures.variable_precision(error), min_gain, at_least=0.9)
 
 
 def wnrs_like(table: DecisionTable, radius: float = 0.15, min_gain: float = 0.001) -> Selection:
@@ -103,7 +106,7 @@ def wnrs_like(table: DecisionTable, radius: float = 0.15, min_gain: float = 0.00
     sizes = np.abs(np.linalg.lstsq(filled, table.labels[known] + 1.0)[0])
     weights = sizes * len(sizes) / (sizes.sum() or 1)
     relation = ball(radius, dict(zip(table.X.columns[numeric], weights.tolist(), strict=True)))
-    return forward_select(Granules(table, relation), measures.dependency, min_gain)
+    return forward_select(Granules(table, relation), measures.dependency, min_gain, at_least=HALF)
 
 
 def nsi_like(table: DecisionTable, radius: float = 0.15, min_gain: float = 0.001) -> Selection:
@@ -130,7 +133,7 @@ def nsi_like(table: DecisionTable, radius: float = 0.15, min_gain: float = 0.001
     'PW'
     """
     granules = Granules(check_two_classes(table), ball(radius))
-    return forward_select(granules, self_information, min_gain)
+    return forward_select(granules, self_information, min_gain, at_least=HALF)
 
 
 def nmi_like(table: DecisionTable, radius: float = 0.15, min_gain: float = 0.01) -> Selection:
@@ -154,7 +157,7 @@ def nmi_like(table: DecisionTable, radius: float = 0.15, min_gain: float = 0.01)
     'PW'
     """
     granules = Granules(check_two_classes(table), box(table, radius, table.labels >= 0))
-    return forward_select(granules, measures.mutual_information, min_gain)
+    return forward_select(granules, measures.mutual_information, min_gain, at_least=HALF)
 
 
 @measures.vectorised()

@@ -1,6 +1,6 @@
 """Filters that rank attributes by their relevance, and two that weigh their redundancy too.
 
-All take categories and gaps, and use the labelled rows only.
+All take categories and gaps, and use the labelled rows that have a known value.
 """
 
 from collections.abc import Iterable
@@ -13,6 +13,7 @@ from rsutils._checks import check_count, check_objects
 from rsutils._progress import waiting
 from rsutils.rough.engine.partitions import Partition
 from rsutils.rough.engine.runs import is_within
+from rsutils.rough.granules import taking_part
 from rsutils.rough.measures import gini_impurity, mutual_information
 from rsutils.rough.scatter import fisher_ratios
 from rsutils.rough.search import TIE, Search, first_best
@@ -153,7 +154,8 @@ def rnr_like(table: DecisionTable) -> Selection:
     >>> rnr_like(load_dataset("wine")).attributes[0]
     'flavanoids'
     """
-    values, labels = check_table(table).values[table.labels >= 0], table.labels[table.labels >= 0]
+    rows = taking_part(check_table(table), table.labels)
+    values, labels = table.values[rows], table.labels[rows]
     relevance = _relevance(table, values, labels)
     for column in np.flatnonzero(~table.is_categorical):
         values[:, column] = interval_numbers(values[:, column], cut_points(values[:, column], 5))
@@ -175,7 +177,7 @@ def rnr_like(table: DecisionTable) -> Selection:
 
 def _labelled(table: DecisionTable, size: int) -> tuple[Values, Labels]:
     """Return the labelled rows, numbers scaled to [0, 1], once the size is known to be valid."""
-    known = check_two_classes(table).labels >= 0
+    known = taking_part(check_two_classes(table), table.labels)
     check_count("size", size, 1, len(table.attributes))
     values = table.values[known]
     return np.where(table.is_categorical, values, unit_scaled(values, values)), table.labels[known]

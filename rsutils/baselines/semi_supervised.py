@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from rsutils._arrays import nearest
 from rsutils._checks import check_objects
-from rsutils.baselines.neighbourhood import box
+from rsutils.baselines.neighbourhood import HALF, box
 from rsutils.rough.distances import MAX_OBJECTS, fuzzy, space_of
 from rsutils.rough.engine.counts import Counts
 from rsutils.rough.granules import Granules
@@ -130,7 +130,7 @@ def shivam_like(table: DecisionTable, radius: float = 1.0, min_gain: float = 0.0
         return ((1 + (1 - m) / (1 + m) - m) / 2).mean(axis=-1)
 
     boxes = Granules(table, box(table, 0.15))
-    return forward_select(granules, fuzzy_dependency, min_gain, tie_break=boxes)
+    return forward_select(granules, fuzzy_dependency, min_gain, at_least=HALF, tie_break=boxes)
 
 
 def _propagate(table: DecisionTable) -> NDArray[np.intp]:

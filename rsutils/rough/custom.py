@@ -18,6 +18,14 @@ from rsutils.tables import DecisionTable
 
 MAX_OBJECTS = 10_000
 MAX_BYTES = 2_000_000_000  # for all attributes' matrices: a bit a crisp pair, 8 bytes a fuzzy one
+GAPS = (
+    " The column has gaps, which come as NaN and fail every comparison. To let them match, negate "
+    "the opposite test, as in ~(v[:, None] > v)."
+)
+SIGNATURE = (
+    "A relation is made by a call, as relations.within(0.1) or relations.equal(), or is a function "
+    "from one attribute's values to a matrix."
+)
 
 Compare: TypeAlias = Callable[[Values], ArrayLike]
 
@@ -55,10 +63,7 @@ def custom(
     check_choice("combine", combine, ["minimum", "product"])
     functions = list(compare.values()) if isinstance(compare, Mapping) else [compare]
     if not all(map(callable, functions)):
-        raise TypeError(
-            "A relation comes from rsutils.relations, as relations.within(0.1) does, or is a "
-            f"function of one attribute's values. Got {compare!r}."
-        )
+        raise TypeError(f"{SIGNATURE} Got {compare!r}.")
     name = ", ".join(dict.fromkeys(map(name_of, functions)))
     return Relation(name, partial(_granulate, compare, combine), is_symmetric=False)
 
@@ -93,7 +98,14 @@ def _granulate(
 def _matrix(function: Compare, table: DecisionTable, column: int, rows: Rows) -> NDArray:
     """Call the function on one column, and name it in any fault of its answer."""
     values = table.values[rows, column]
-    matrix, fault = np.asarray(function(values)), ""
+    try:
+        matrix, fault = np.asarray(function(values)), ""
+    except Exception as error:
+        where = f"the relation {name_of(function)}, on attribute {table.attributes[column]!r}"
+        error.add_note(f"This came from {where}. {SIGNATURE}")
+        raise
+    if matrix.dtype.kind == "f":
+        matrix = matrix.round(14)  # a degree of 1 may come with a rounding error
     if matrix.shape != (len(rows), len(rows)) or matrix.dtype.kind not in "biuf":
         fault = (
             f"returned {matrix.dtype} values of shape {matrix.shape}, not a numeric matrix of "
@@ -105,11 +117,11 @@ def _matrix(function: Compare, table: DecisionTable, column: int, rows: Rows) ->
     elif matrix.dtype != bool and not 0 <= matrix.min() <= matrix.max() <= 1:
         fault = f"returned degrees from {matrix.min():g} to {matrix.max():g}, not from 0 to 1."
     if fault:
-        hint = " The column has gaps, which come as NaN." * bool(np.isnan(values).any())
+        hint = GAPS * bool(np.isnan(values).any())
         name = table.attributes[column]
         raise ValueError(f"On attribute {name!r}, the relation {name_of(function)} {fault}{hint}")
     is_crisp = matrix.dtype == bool or (matrix == (matrix > 0)).all()
-    return matrix.astype(bool if is_crisp else float, copy=not is_crisp)
+    return matrix.astype(bool if is_crisp else float, copy=False)
 
 
 def _check_bytes(objects: int, attributes: int, kind: str, each: float) -> None:

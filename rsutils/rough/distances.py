@@ -15,7 +15,7 @@ from rsutils._checks import check_amount, check_choice, check_count, check_objec
 from rsutils.rough.engine.pairs import ClosePairs, Nearest
 from rsutils.rough.engine.runs import SLACK
 from rsutils.rough.engine.spaces import Metric, Rows, Space, Values
-from rsutils.rough.relations import Relation, per_column
+from rsutils.rough.relations import Engine, Relation, per_column
 from rsutils.tables import DecisionTable
 
 MAX_OBJECTS = 50_000  # time is quadratic in the objects
@@ -45,8 +45,7 @@ def ball(radius: float, weights: Weights = None) -> Relation:
     >>> rs.Granules(rs.load_dataset("iris"), ball(0.05)).neighbours()[0]
     [0, 17, 27, 39]
     """
-    reach = (check_amount("radius", radius) * SLACK) ** 2
-    engine = partial(ClosePairs, reach=reach)
+    engine = partial(_balls, (check_amount("radius", radius) * SLACK) ** 2)
     return by_distance(f"ball of radius {radius:g}", "sqeuclidean", engine, weights)
 
 
@@ -138,8 +137,15 @@ def space_of(
     return Space(points, np.where(categorical, weight, np.inf), metric)
 
 
+def _balls(reach: float, space: Space, labels: Rows) -> Engine:
+    """Where any difference at all is out of reach, as with categories, a ball is a box."""
+    if space.is_discrete(reach):
+        return space.boxes(range(space.width), reach, labels)
+    return ClosePairs(space, labels, reach)
+
+
 def _granulate(
     engine: Callable, table: DecisionTable, columns: list[int], rows: Rows, labels: Rows, **how: Any
-) -> ClosePairs:
+) -> Engine:
     check_objects(len(rows), MAX_OBJECTS)
     return engine(space_of(table, columns, rows, **how), labels)

@@ -17,12 +17,16 @@ from rsutils.rough.engine.discernibility import Discernibility
 from rsutils.rough.engine.hitting_sets import CheapestSearch
 from rsutils.rough.engine.pairs import ClosePairs
 from rsutils.rough.engine.partitions import Partition
-from rsutils.rough.measures import Measure
+from rsutils.rough.measures import Measure, is_vectorised
 from rsutils.rough.relations import Engine, Missing, Radius, Relation, codes_of, equal, within
 from rsutils.tables import Attributes, DecisionTable, as_list, check_table
 
 MAX_LISTED = 10_000  # objects whose neighbours are listed: the answer is quadratic
 MAX_SHOWN = 2_000  # objects whose counts are worth waiting for on display
+SIGNATURE = (
+    "A measure is a function of counts and labels, two arrays, as rs.measures.dependency and "
+    "rs.measures.variable_precision(0.1) are."
+)
 
 Objects = Iterable[Hashable]
 
@@ -77,13 +81,10 @@ class Granules:
         self.attributes = [names[column] for column in self._columns]
         self._classes = table.classes if labels is None else None
         labels = table.labels if labels is None else np.asarray(labels)
-        taking_part = labels >= 0
-        if not relation.keeps_blank_rows:
-            suspects = np.flatnonzero(np.isnan(table.values[:, 0]))
-            taking_part[suspects] &= ~np.isnan(table.values[suspects]).all(axis=1)
-            if len(suspects) and not taking_part.any():
-                raise ValueError("No labelled row has a known value. Fill in some of the gaps.")
-        self.rows = np.flatnonzero(taking_part)
+        if labels.shape != (len(table),) or labels.dtype.kind != "i":
+            raise ValueError(f"labels must be {len(table):,} whole numbers, as table.labels are.")
+        keeps_blank = relation.keeps_blank_rows
+        self.rows = np.flatnonzero(labels >= 0) if keeps_blank else taking_part(table, labels)
         self.labels = labels[self.rows]
         self.labels.flags.writeable = False
         self.start = relation.granulate(table, self._columns, self.rows, self.labels)
@@ -153,7 +154,12 @@ class Granules:
         6
         """
         if isinstance(state := self.under(attributes), Partition):
-            return pd.Series(self._named()).groupby(state.blocks, sort=False).agg(list).tolist()
+            return (
+                pd.Series(self._named().to_flat_index())
+                .groupby(state.blocks, sort=False)
+                .agg(list)
+                .tolist()
+            )
         return [*map(list, dict.fromkeys(map(tuple, self.neighbours(attributes).values())))]
 
     def counts(self, attributes: Attributes | None = None) -> pd.DataFrame:
@@ -199,7 +205,7 @@ class Granules:
         >>> Granules(load_example("flu")).score(["fever"], lambda counts, labels: counts.max())
         3.0
         """
-        return self.measure(self.under(attributes), measure)
+        return self.score_of(self.under(attributes), measure)
 
     def membership(self, attributes: Attributes | None, objects: Objects) -> pd.Series:
         """Return the rough membership: the share of each object's granule that lies in a set.
@@ -322,12 +328,10 @@ class Granules:
         >>> Granules(load_example("flu")).positive_region(["fever"]).tolist()
         ['Ann', 'Bob', 'Gus', 'Hal']
         """
-        return self._named()[self._doubt(attributes) == 0]
+        return self._named()[self._is_certain(attributes)]
 
     def dependency(self, attributes: Attributes | None = None) -> float:
         """Return the share of the objects that are in the positive region.
-
-        In fuzzy granules an object counts for 1 less its greatest degree to another class.
 
         Parameters
         ----------
@@ -343,7 +347,7 @@ class Granules:
         >>> Granules(load_example("flu")).dependency(["fever"])
         0.5
         """
-        return float((1 - self._doubt(attributes)).mean())
+        return float(self._is_certain(attributes).mean())
 
     def __repr__(self) -> str:
         left_out = len(self.table) - len(self.rows)
@@ -368,6 +372,8 @@ class Granules:
             return [*range(len(self.attributes))]
         names = as_list(attributes)
         for name in names:
+            if name not in self._position:
+                self.table.positions([name])  # which knows whether it is an identifier
             check_choice("attribute", name, self._position)
         return [self._position[name] for name in dict.fromkeys(names)]
 
@@ -375,18 +381,18 @@ class Granules:
         """Return the engine's granules under a subset."""
         return self.start.refine(self.positions(attributes))
 
-    def measure(self, state: Engine, measure: Measure) -> float:
+    def score_of(self, state: Engine, measure: Measure) -> float:
         """Apply a measure to the engine's granules."""
-        if hasattr(measure, "ignores_pure"):
+        if is_vectorised(measure):
             return float(measure(state.counts()))
         return self._call(measure, _by_object(state))
 
     def try_each(self, state: Engine, candidates: Sequence[int], measure: Measure) -> NDArray:
         """Apply a measure to the engine's granules with each candidate added in turn."""
-        if hasattr(measure, "ignores_pure"):
+        if is_vectorised(measure):
             return state.try_each(candidates, measure)
         if isinstance(state, Partition):
-            return np.array([self.measure(state.refine([a]), measure) for a in candidates])
+            return np.array([self.score_of(state.refine([a]), measure) for a in candidates])
         return state.try_each(
             candidates, lambda counts: np.array([self._call(measure, m.T) for m in counts.members])
         )
@@ -418,11 +424,11 @@ class Granules:
         check_index(self.objects)
         return self.objects
 
-    def _doubt(self, attributes: Attributes | None) -> NDArray:
-        """Return each object's greatest degree to an object of another class."""
+    def _is_certain(self, attributes: Attributes | None) -> NDArray:
+        """Say for each object whether its neighbours all share its class."""
         if isinstance(state := self.under(attributes), ClosePairs):
-            return state.counts().doubt
-        return np.bincount(state.impure().rows, minlength=len(self.rows))
+            return state.counts().doubt == 0
+        return np.bincount(state.impure().rows, minlength=len(self.rows)) == 0
 
     def _split(self, attributes: Attributes | None, objects: Objects) -> NDArray:
         """Count each object's neighbours outside a set, and inside it."""
@@ -440,9 +446,13 @@ class Granules:
     def _call(self, measure: Measure, counts: NDArray) -> float:
         """Call a user's measure, and name it in any fault of its answer."""
         if not callable(measure):
-            raise TypeError(f"A measure is a function of counts and labels, not {measure!r}.")
-        # Products of small integers would overflow unseen.
-        score: Any = measure(counts.astype(np.result_type(counts, np.int64)), self.labels)
+            raise TypeError(f"{SIGNATURE} Got {measure!r}.")
+        try:
+            # Products of small integers would overflow unseen.
+            score: Any = measure(counts.astype(np.result_type(counts, np.int64)), self.labels)
+        except Exception as error:
+            error.add_note(f"This came from the measure {name_of(measure)}. {SIGNATURE}")
+            raise
         if np.ndim(score) or not isinstance(np.asarray(score).item(), Real):
             got = f"an array of shape {np.shape(score)}" if np.ndim(score) else repr(score)
             raise ValueError(f"The measure {name_of(measure)} returned {got}, not one number.")
@@ -452,6 +462,15 @@ class Granules:
                 "Many counts are 0: see that it neither divides by one nor takes its logarithm."
             )
         return float(score)
+
+
+def taking_part(table: DecisionTable, labels: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Return the rows that have a label and a known value."""
+    kept, suspects = labels >= 0, np.flatnonzero(np.isnan(table.values[:, 0]))
+    kept[suspects] &= ~np.isnan(table.values[suspects]).all(axis=1)
+    if not kept.any():
+        raise ValueError("No labelled row has a known value. Fill in some of the gaps.")
+    return np.flatnonzero(kept)
 
 
 def as_granules(

@@ -34,6 +34,8 @@ def vectorised(ignores_pure: bool = True) -> Callable[[Callable[[Counts], NDArra
         def measure(counts: Any, labels: ArrayLike | None = None) -> Any:
             if isinstance(counts, Counts):
                 return function(counts)
+            if labels is None:
+                raise TypeError(f"{function.__name__} takes counts and labels.")
             members, classes = np.asarray(counts, float).T, np.asarray(labels)
             sizes = np.bincount(classes, minlength=len(members))
             return float(function(Counts(members, sizes, classes)))
@@ -45,12 +47,19 @@ def vectorised(ignores_pure: bool = True) -> Callable[[Callable[[Counts], NDArra
     return decorate
 
 
+def is_vectorised(measure: Measure) -> bool:
+    """Say whether `vectorised` made this measure. A wrapper may have copied its marks."""
+    return hasattr(measure, "ignores_pure") and not hasattr(measure, "__wrapped__")
+
+
+def ignores_pure(measure: Measure) -> bool:
+    """Say whether a search may leave pure granules out of this measure's counts."""
+    return is_vectorised(measure) and vars(measure)["ignores_pure"]
+
+
 @vectorised()
 def dependency(counts: Counts) -> NDArray:
     """Return the share of objects whose granule lies inside one class.
-
-    Given to a search on fuzzy granules it is the fuzzy-rough dependency: an object counts for 1
-    less its greatest degree to an object of another class.
 
     Parameters
     ----------
@@ -66,7 +75,7 @@ def dependency(counts: Counts) -> NDArray:
     >>> round(dependency([[1, 0], [1, 1], [1, 1]], [0, 0, 1]), 3)
     0.333
     """
-    return (counts.n - counts.total(counts.doubt)) / counts.n
+    return (counts.n - counts.total(counts.doubt > 0)) / counts.n
 
 
 def variable_precision(error: float = 0.1) -> Measure:

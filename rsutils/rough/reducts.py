@@ -311,8 +311,7 @@ def _greedy(granules: Granules, by: str | Measure = "entropy", tolerance: float 
     for candidates in search:
         if len(path[-1].rows) <= allowed:
             break
-        whole = not getattr(measure, "ignores_pure", False)
-        state = relation.start.refine(search.chosen) if whole else path[-1]
+        state = path[-1] if measures.ignores_pure(measure) else relation.start.refine(search.chosen)
         scores = granules.try_each(state, candidates, measure)
         path.append(path[-1].narrow([search.add(first_best([sign * scores]), {name: scores})]))
     # Each test starts from the granules of the picks before it. The last pick is always needed.

@@ -150,9 +150,14 @@ def as_dict(numbers: Any) -> dict[Hashable, Any]:
 
 def per_column(table: DecisionTable, what: str, amounts: Any, default: float) -> Values:
     """Spread a number, or a dict of them, over the columns."""
+    spread = np.full(len(table.is_categorical), default, float)
+    if amounts is None:
+        return spread
     if not hasattr(amounts, "items"):
-        return np.full(len(table.is_categorical), default if amounts is None else amounts, float)
-    given, spread = as_dict(amounts), np.full(len(table.is_categorical), default, float)
+        if np.shape(amounts) not in [(), spread.shape] or not np.all(np.asarray(amounts) >= 0):
+            raise ValueError(f"{what} must be from 0 up, and given as a dict from name to number.")
+        return np.full_like(spread, amounts)
+    given = as_dict(amounts)
     spread[table.positions(given)] = [check_amount(what, x, of=name) for name, x in given.items()]
     return spread
 

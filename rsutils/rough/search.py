@@ -7,15 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rsutils._checks import check_amount, name_of
+from rsutils._checks import check_amount, check_share, name_of
 from rsutils._progress import progress
 from rsutils.rough.engine.subsets import all_but_one
 from rsutils.rough.granules import Granules
-from rsutils.rough.measures import Measure, conditional_entropy, dependency
+from rsutils.rough.measures import Measure, conditional_entropy, dependency, ignores_pure
 from rsutils.rough.relations import Engine
 from rsutils.rough.selection import Selection
 
-SLOW_START = 10
 TIE = 1e-12  # relative to the best score, or absolute below 1
 
 
@@ -69,15 +68,15 @@ def forward_select(
     min_gain: float = 0.001,
     prune: bool = False,
     *,
+    at_least: float = 0.1,
     tie_break: Granules | None = None,
 ) -> Selection:
     """Add the attribute that raises a measure most, again and again, until none gains enough.
 
     The first attribute is always taken, and a tie goes to the first column. The search does not
-    stall at a slow start. While the score is still that of the empty subset it goes on, unless
-    every granule is pure, and the lowest conditional entropy decides between candidates that gain
-    nothing. Likewise while it has gained at most ten times `min_gain`, if all attributes together
-    gain over ten times as much.
+    stall at a slow start. It goes on while the score is still that of the empty subset, unless
+    every granule is pure, and until it has gained the share `at_least` of what all attributes
+    together gain. Between candidates that gain nothing, the lowest conditional entropy decides.
 
     Parameters
     ----------
@@ -90,6 +89,8 @@ def forward_select(
     prune : bool, default False
         Afterwards drop the attribute that is missed least, again and again, while the score stays
         within `min_gain` of the highest seen.
+    at_least : float, default 0.1
+        Raise it to carry the search over a plateau, where only several attributes together gain.
     tie_break : Granules, optional
         Other granules of the same attributes, whose conditional entropy is to decide.
 
@@ -111,19 +112,21 @@ def forward_select(
         kind = type(granules).__name__
         raise TypeError(f"Expected Granules, not a {kind}. Use rs.Granules(table, relation).")
     check_amount("min_gain", min_gain)
+    check_share("at_least", at_least)
+    if tie_break and tie_break.attributes != granules.attributes:
+        raise ValueError("tie_break must be granules of the same attributes, in the same order.")
     search, state, guide = Search(granules.attributes), granules.start, tie_break or granules
     name = name_of(measure).replace("<lambda>", "score").replace("_", " ")
-    score = empty = granules.measure(state, measure)
-    tie, everything = TIE * max(1, abs(empty)), cache(lambda: granules.score(None, measure))
+    score = empty = granules.score_of(state, measure)
+    tie, room = TIE * max(1, abs(empty)), cache(lambda: granules.score(None, measure) - empty)
 
     def extend(state: Engine, attributes: Sequence[int]) -> Engine:
-        skips_pure = getattr(measure, "ignores_pure", False)
-        return state.narrow(attributes) if skips_pure else state.refine(attributes)
+        return state.narrow(attributes) if ignores_pure(measure) else state.refine(attributes)
 
     def is_starting(gained: float) -> bool:
         if abs(gained) <= tie:
             return bool(guide.start.narrow(search.chosen).counts().doubt.any())
-        return 0 < gained <= SLOW_START * min_gain and SLOW_START * gained < everything() - empty
+        return bool(at_least) and gained + tie < at_least * room() and room() > min_gain
 
     for candidates in search:
         scores = granules.try_each(state, candidates, measure)
@@ -138,7 +141,7 @@ def forward_select(
         state = extend(state, [search.add(best, {name: scores})])
     while prune and len(search.chosen) > 1:
         subsets = all_but_one(granules.start, search.chosen, extend)
-        left = np.array([granules.measure(subset, measure) for subset in subsets])
+        left = np.array([granules.score_of(subset, measure) for subset in subsets])
         best = first_best([left])
         if left[best] < score - min_gain - tie or abs(left[best] - empty) <= tie:
             break

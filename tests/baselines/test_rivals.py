@@ -3,7 +3,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import given, settings
 from sklearn.datasets import make_classification
 from sklearn.metrics import mutual_info_score
 
@@ -28,14 +28,16 @@ SEARCHES = {
 }
 RANKERS = [baselines.fisher_score, baselines.mrmr, baselines.relieff]
 EVERY = [*SEARCHES.values(), *(partial(ranker, size=2) for ranker in RANKERS)]
-tables = (hybrid_tables() | numeric_tables()).filter(lambda t: len(t.classes) > 1)
+tables = (hybrid_tables() | numeric_tables()).filter(
+    lambda t: len(t.classes) > 1 and says_something(t)
+)
 
 
 def check_searches(table):
     twin = Rivals(table)
     for name, search in SEARCHES.items():
-        found, (relation, measure, min_gain) = search(table), getattr(twin, name)()
-        assert found.attributes == twin.select(relation, measure, min_gain), name
+        found, (relation, measure, *stop) = search(table), getattr(twin, name)()
+        assert found.attributes == twin.select(relation, measure, *stop), name
         path = [measure(relation(found.attributes[: k + 1])) for k in range(len(found))]
         assert found.trace.iloc[:, -1].tolist() == pytest.approx(path, abs=1e-8), name
 
@@ -59,7 +61,6 @@ def check_semi_supervised(table):
 @settings(max_examples=50)
 @given(tables)
 def test_the_searches_equal_their_twins(table):
-    assume(says_something(table))
     check_searches(table)
 
 
@@ -100,7 +101,7 @@ def test_quickreduct_on_the_six_objects_of_the_r_package():
     tenths = {"a": [-4, -4, -3, 3, 2, 2], "b": [-3, 2, -4, -3, -3, 0], "c": [-5, -1, -3, 0, 0, 0]}
     table = rs.DecisionTable((pd.DataFrame(tenths) / 10).assign(d=[0, 1, 0, 1, 1, 0]), "d")
     trace = baselines.fuzzy_rough_quickreduct(table).trace.round(4)
-    assert trace[["attribute", "dependency"]].to_numpy().tolist() == [["c", 0.4078], ["b", 1]]
+    assert trace[["attribute", "fuzzy dependency"]].to_numpy().tolist() == [["c", 0.4078], ["b", 1]]
 
 
 def test_mrmr_starts_from_scikit_learns_mutual_information():
@@ -151,6 +152,24 @@ def test_no_rival_stalls_where_single_attributes_settle_nothing(select):
 def test_shivam_does_not_stall_on_categories(name):
     found = baselines.shivam_like(rs.load_dataset(name).sample(300).hide_labels(0.5))
     assert len(found) > 3 and found.trace["fuzzy dependency"].iloc[-1] > 0.01
+
+
+@pytest.mark.parametrize(
+    ("select", "name"),
+    [
+        (baselines.nrs_like, "spect"),
+        (baselines.variable_precision, "hepatitis"),
+        (baselines.fnrs_like, "annealing"),
+    ],
+)
+def test_no_rival_stops_on_a_plateau_far_below_all_attributes(select, name):
+    assert len(select(rs.load_dataset(name).sample(400))) > 3
+
+
+@pytest.mark.parametrize("select", [baselines.rnr_like, partial(baselines.mrmr, size=5)])
+def test_a_blank_row_changes_no_filter(select):
+    frame = pd.concat([WINE.frame, pd.DataFrame({"class": [0]})], ignore_index=True)
+    assert select(rs.DecisionTable(frame, "class")) == select(WINE)
 
 
 def test_rnr_drops_a_copy_and_keeps_a_complement():

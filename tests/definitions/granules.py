@@ -59,7 +59,7 @@ class Dense:
         return (R * np.not_equal.outer(self.labels, self.labels)).max(axis=1)
 
     def dependency(self, R):
-        return 1 - self.doubt(R).mean()
+        return (self.doubt(R) == 0).mean()
 
     def own_share(self, R):
         return (R * np.equal.outer(self.labels, self.labels)).sum(axis=1) / R.sum(axis=1)
@@ -70,9 +70,13 @@ class Dense:
     def information(self, R):
         return self.entropy(np.ones((self.n, self.n))) - self.entropy(R)
 
-    def select(self, relation, measure, min_gain):
+    def select(self, relation, measure, min_gain, at_least=0.1):
         return forward(
-            self.C, lambda B: measure(relation(B)), min_gain, lambda B: self.entropy(relation(B))
+            self.C,
+            lambda B: measure(relation(B)),
+            min_gain,
+            lambda B: self.entropy(relation(B)),
+            at_least,
         )
 
 
@@ -80,14 +84,15 @@ def first_best(scores):
     return next(a for a, score in scores.items() if score >= max(scores.values()) - TIE)
 
 
-def forward(attributes, score, min_gain, entropy):
+def forward(attributes, score, min_gain, entropy, at_least=0.1):
     chosen, empty = [], score([])
     while rest := [a for a in attributes if a not in chosen]:
         scores = {a: score([*chosen, a]) for a in rest}
         best, gained = first_best(scores), score(chosen) - empty
         gain = scores[best] - score(chosen)
         stalled = abs(gained) <= TIE and entropy(chosen) > TIE
-        slow = TIE < gained <= 10 * min_gain and 10 * gained < score(attributes) - empty
+        room = score(attributes) - empty
+        slow = at_least and abs(gained) > TIE and gained + TIE < at_least * room and room > min_gain
         if chosen and gain <= min_gain + TIE and not (stalled or slow):
             break
         if abs(gain) <= TIE:

@@ -10,13 +10,13 @@ from tests.definitions.granules import SLACK, Dense, first_best, forward
 
 
 class Rivals(Dense):
-    """Each rough-set rival as its relation, its measure and its least gain."""
+    """Each rough-set rival as its relation, its measure, and when it may stop."""
 
     def nrs(self):
-        return lambda B: self.ball(B, 0.15), self.dependency, 0.001
+        return lambda B: self.ball(B, 0.15), self.dependency, 0.001, 0.5
 
     def variable_precision(self):
-        return lambda B: self.ball(B, 0.15), lambda R: np.mean(self.own_share(R) >= 0.9), 0.001
+        return lambda B: self.ball(B, 0.15), lambda R: np.mean(self.own_share(R) >= 0.9), 0.001, 0.9
 
     def scaled(self):
         numbers = pd.DataFrame(self.values).drop(columns=self.categorical)
@@ -26,7 +26,7 @@ class Rivals(Dense):
         X = self.scaled().fillna(self.scaled().mean()).fillna(0)
         sizes = abs(np.linalg.pinv(X, rtol=1e-14) @ (self.labels + 1)) if X.size else np.ones(0)
         weights = dict(zip(X, sizes * len(sizes) / (sizes.sum() or 1), strict=True))
-        return lambda B: self.ball(B, 0.15, weights), self.dependency, 0.001
+        return lambda B: self.ball(B, 0.15, weights), self.dependency, 0.001, 0.5
 
     def nsi(self):
         def score(R):
@@ -34,13 +34,13 @@ class Rivals(Dense):
             ratios = [((~R[:, ~T].any(1)).sum() or 0.5) / R[:, T].any(1).sum() for T in classes]
             return sum((1 - ratio) * log(ratio) for ratio in ratios)
 
-        return lambda B: self.ball(B, 0.15), score, 0.001
+        return lambda B: self.ball(B, 0.15), score, 0.001, 0.5
 
     def nmi(self):
-        return lambda B: self.largest(B) <= 0.15 * SLACK, self.information, 0.01
+        return lambda B: self.largest(B) <= 0.15 * SLACK, self.information, 0.01, 0.5
 
     def fmi(self):
-        return lambda B: self.fuzzy(B, 0.25), self.information, 0.01
+        return lambda B: self.fuzzy(B, 0.25), self.information, 0.01, 0.5
 
     def fnrs(self):
         def relation(B):
@@ -48,7 +48,7 @@ class Rivals(Dense):
 
         counts = self.counts(relation(self.C))
         fuzzy_class = (counts / counts.sum(axis=1, keepdims=True)).T[self.labels]
-        return relation, lambda R: (fuzzy_class + 1e-9 >= R).all(axis=1).mean(), 0.001
+        return relation, lambda R: (fuzzy_class + 1e-9 >= R).all(axis=1).mean(), 0.001, 0.5
 
     def frqr(self):
         sigma = self.scaled().std().fillna(1).replace(0, 1)
@@ -57,14 +57,14 @@ class Rivals(Dense):
             each = (1 - self.stack(B, lambda a: self.distance(a) / sigma.get(a, 1))).clip(min=0)
             return (each.sum(axis=0) - len(B) + 1).clip(min=0)
 
-        return relation, self.dependency, 0
+        return relation, lambda R: 1 - self.doubt(R).mean(), 0, 0
 
 
 class Filters:
     """The rankers, on the labelled rows."""
 
     def __init__(self, table):
-        self.table = table.take(table.labels >= 0)
+        self.table = table.take((table.labels >= 0) & ~np.isnan(table.values).all(axis=1))
         self.C, self.d = table.attributes, table.decision
 
     def relevance(self, a):
@@ -127,12 +127,12 @@ class SemiSupervised(Dense):
 
         return bits(B) / bits([]) if bits([]) else 0
 
-    def search(self, score, labels, min_gain=0):
+    def search(self, score, labels, min_gain=0, at_least=0.1):
         def entropy(B):
             R, y = self.box(B, labels >= 0), labels[labels >= 0]
             return -np.log2((R & np.equal.outer(y, y)).sum(axis=1) / R.sum(axis=1)).mean()
 
-        return forward(self.C, score, min_gain, entropy)
+        return forward(self.C, score, min_gain, entropy, at_least)
 
     def mehar(self):
         labels, voters = self.labels.copy(), np.flatnonzero(self.known).tolist()
@@ -165,4 +165,4 @@ class SemiSupervised(Dense):
             m = ((1 - self.largest(B)) * np.not_equal.outer(classes, classes)).max(axis=1)
             return np.mean((1 + (1 - m) / (1 + m) - m) / 2)
 
-        return self.search(score, self.labels, 0.001)
+        return self.search(score, self.labels, 0.001, 0.5)

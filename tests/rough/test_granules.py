@@ -1,5 +1,6 @@
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from functools import wraps
 
 import numpy as np
 import pandas as pd
@@ -137,6 +138,28 @@ def test_granules_show_themselves_as_text_and_survive_pickling():
         assert pickle.loads(pickle.dumps(granules)).counts().equals(granules.counts())
 
 
+def test_granules_survive_pickling_with_their_clauses():
+    found = rs.cheapest_reduct(granules := rs.Granules(FLU))
+    assert rs.cheapest_reduct(pickle.loads(pickle.dumps(granules))) == found
+
+
+@pytest.mark.parametrize("measure", [measures.dependency, measures.mutual_information])
+def test_a_wrapped_measure_gives_the_same_on_fuzzy_granules(measure):
+    granules = rs.Granules(IRIS, relations.fuzzy(0.25))
+    wrapped = wraps(measure)(lambda counts, labels: measure(counts, labels))
+    assert granules.score(None, wrapped) == pytest.approx(granules.score(None, measure))
+
+
+def test_a_degree_of_one_may_have_a_rounding_error():
+    granules = rs.Granules(IRIS, lambda v: v[:, None] * v / np.sqrt((v**2)[:, None] * v**2))
+    assert granules.dependency() == 0
+
+
+def test_blocks_of_objects_with_two_labels_each():
+    table = rs.DecisionTable(FLU.frame.set_index("cough", append=True), "flu")
+    assert rs.Granules(table).blocks("fever")[0] == [("Ann", "yes"), ("Bob", "no")]
+
+
 def test_a_function_for_some_attributes_leaves_the_others_equal():
     granules = rs.Granules(FLU, {"fever": lambda v: np.ones((len(v), len(v)))})
     assert granules.neighbours(["fever", "cough"]) == rs.Granules(FLU).neighbours(["cough"])
@@ -206,6 +229,10 @@ def undefined(counts, labels):
         (lambda: rs.core(rs.Granules(IRIS, relations.ball(0.1))), "crisp.*'ball of radius 0.1'"),
         (lambda: rs.core(rs.Granules(IRIS, fading)), "crisp.*'fading' is not"),
         (lambda: rs.core(rs.Granules(FLU), radius=1), "their own relation"),
+        (lambda: rs.Granules(FLU, relations.equal), r"relation equal, on .*relations.equal\(\)"),
+        (lambda: rs.forward_select(rs.Granules(FLU), rs.dependency), "rs.measures.dependency"),
+        (lambda: rs.Granules(FLU, labels=[0, 1]), "8 whole numbers"),
+        (lambda: rs.Granules(IRIS, relations.ball(0.1, [1, 2])), "weight must be"),
         (lambda: relations.nearest(0), "k must be from 1"),
     ],
 )

@@ -36,6 +36,15 @@ def test_one_object_made_certain_by_luck_does_not_end_the_search():
     assert found.trace["attribute"][1] == "luck" and sorted(found) == ["c", "e", "f"]
 
 
+def test_a_score_below_that_of_the_empty_subset_does_not_end_the_search():
+    values = np.random.default_rng(0).normal(size=(600, 8))
+    table = rs.DecisionTable(pd.DataFrame(values).assign(d=values[:, 4:].sum(1) > 2.8), "d")
+    granules, measure = rs.Granules(table, rs.relations.ball(0.15)), measures.variable_precision()
+    assert granules.score(rs.forward_select(granules, measure), measure) > granules.score(
+        [], measure
+    )
+
+
 def test_a_tie_goes_to_the_first_column():
     assert rs.forward_select(granules(BITS["c"], copy=BITS["c"])).attributes == ["c"]
 

@@ -75,6 +75,7 @@ class Clauses:
                 self._credit -= next(self._builder)
         except StopIteration as finished:
             self.matrix, self.complete = finished.value, True
+            del self._builder  # a generator cannot be pickled
         except BaseException:
             # An interrupted generator is spent, and would pass for a finished one.
             self._builder = self._build()

@@ -16,8 +16,6 @@ from numpy.typing import NDArray
 
 from rsutils._arrays import DECIMALS, row_blocks
 from rsutils.rough.engine.counts import BATCH_COUNTS, Counts, check_counts
-from rsutils.rough.engine.neighbourhoods import Neighbourhoods
-from rsutils.rough.engine.runs import within_radius
 from rsutils.rough.engine.spaces import NOTHING, Rows, Space, Values
 
 SHORTLIST = 12  # the nearest objects so far, whose distances bound the nearest to come
@@ -83,9 +81,8 @@ class ClosePairs:
         """Return the counts, in shape (candidates, classes, objects), or only other classes'."""
         labels, classes = self.labels, int(self.labels.max()) + 1
         check_counts(len(labels), classes)
-        if not (self.chosen or self.degree):  # a ball on one attribute is a run
-            runs = [within_radius(*self.space.line(a, self.reach)) for a in candidates]
-            return Neighbourhoods(runs, labels).members(range(len(runs)))
+        if not (self.chosen or self.degree):  # a ball on one attribute is a box
+            return self.space.boxes(candidates, self.reach, labels).members(range(len(candidates)))
         kind = float if self.degree else np.int32
         found = np.zeros((len(candidates), classes, len(labels)), kind)
         for rows, others, apart in self._blocks(strangers):

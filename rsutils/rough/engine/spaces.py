@@ -1,12 +1,14 @@
 """Distances between objects: on each attribute, and totalled over a subset."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rsutils._arrays import row_blocks
+from rsutils.rough.engine.neighbourhoods import Neighbourhoods
+from rsutils.rough.engine.runs import within_radius
 
 Values = NDArray[np.float64]
 Rows = NDArray[np.intp]
@@ -31,7 +33,7 @@ class Space:
     def __init__(
         self, coordinates: Values, caps: Values, metric: Metric, matrices: list | None = None
     ) -> None:
-        n = coordinates.shape[1]
+        self.width, n = coordinates.shape
         self._coordinates, self._caps = np.vstack([coordinates, np.zeros(n)]), np.r_[caps, np.inf]
         is_plain = np.isinf(caps) & ~np.isnan(coordinates).any(axis=1) & (matrices is None)
         self._irregular = set(np.flatnonzero(~is_plain).tolist())  # SciPy cannot total these
@@ -79,10 +81,20 @@ class Space:
                     self.join(found, self.each([a], rows[:, None], others[None])[0], out=found)
             yield rows, found
 
-    def line(self, attribute: int, reach: float) -> tuple[Values, float]:
-        """Return one attribute's coordinates, and the difference that is within reach on it."""
-        radius = reach**0.5 if self._metric == "sqeuclidean" else reach
-        return self._coordinates[attribute], radius if radius < self._caps[attribute] else np.inf
+    def is_discrete(self, reach: float) -> bool:
+        """Say whether every attribute has categories that are out of each other's reach."""
+        caps = self._caps[:NOTHING]
+        return bool(np.isfinite(caps).all() and (caps > self._radius(reach)).all())
+
+    def boxes(self, attributes: Iterable[int], reach: float, labels: Rows) -> Neighbourhoods:
+        """Return the neighbourhoods of the objects that are within reach on each attribute."""
+        radius = self._radius(reach)
+        radii = np.where(radius < self._caps, radius, np.inf).tolist()
+        runs = [within_radius(self._coordinates[a], radii[a]) for a in attributes]
+        return Neighbourhoods(runs, labels)
+
+    def _radius(self, reach: float) -> float:
+        return reach**0.5 if self._metric == "sqeuclidean" else reach
 
     def margins(self, attributes: list[int], labels: Rows) -> Values:
         """Return the distance on each attribute alone to the nearest object of another class."""
