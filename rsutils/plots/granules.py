@@ -16,6 +16,14 @@ from rsutils.tables import DecisionTable
 def matrices(frames: Mapping[str, pd.DataFrame]) -> list[Axes]:
     """Draw small matrices of values from 0 to 1 side by side, with the values written in.
 
+    Parameters
+    ----------
+    frames : dict of title to DataFrame
+
+    Returns
+    -------
+    list of Axes
+
     Examples
     --------
     >>> [ax.get_title() for ax in matrices({"a1": pd.DataFrame([[0, 1], [1, 0]])})]
@@ -38,6 +46,16 @@ def neighbour_graph(
 
     Colour shows the label. A red line joins different labels, and an object with no red line,
     which is in the positive region, has a black ring.
+
+    Parameters
+    ----------
+    granules : dict of title to dict
+        Each inner dict lists the neighbours of every object.
+    labels : Series
+
+    Returns
+    -------
+    list of Axes
 
     Examples
     --------
@@ -66,6 +84,15 @@ def neighbour_graph(
 
 def partitions(blocks: Mapping[str, Iterable[Iterable[Hashable]]], labels: pd.Series) -> list[Axes]:
     """Draw titled partitions, one above the other. Blocks of mixed labels are shaded.
+
+    Parameters
+    ----------
+    blocks : dict of title to list of sets
+    labels : Series
+
+    Returns
+    -------
+    list of Axes
 
     Examples
     --------
@@ -119,6 +146,10 @@ def scatter_with_boxes(
     boxes : dict of object to (float, float), optional
         How far each box reaches from its object along `x` and along `y`.
     ax : Axes, optional
+
+    Returns
+    -------
+    Axes
 
     Examples
     --------

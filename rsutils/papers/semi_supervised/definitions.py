@@ -34,7 +34,7 @@ def tolerance_classes(
         With at most 10,000 labelled objects, which have distinct index labels.
     attributes : list of str
     theta : float
-        From 0 to 1: the largest distance at which two values count as alike.
+        As in `tolerance`.
 
     Returns
     -------
@@ -87,6 +87,7 @@ def measures(table: DecisionTable, attributes: Attributes, theta: float) -> pd.S
     Returns
     -------
     Series
+        The measures by name.
 
     Examples
     --------
@@ -119,7 +120,7 @@ def importance(table: DecisionTable, attributes: Attributes, kind: int, theta: f
         (Def. 4.6), conditional entropy (Def. 4.16) or conditional information amount (Def. 4.26).
         The unlabelled objects always contribute their indiscernible pairs.
     theta : float
-        From 0 to 1: the largest distance at which two values count as alike.
+        As in `tolerance`.
 
     Returns
     -------
@@ -151,6 +152,7 @@ def importance_curves(table: DecisionTable, theta: float) -> pd.DataFrame:
     Returns
     -------
     DataFrame
+        A row for each number of attributes, and the columns imp1 to imp4.
 
     Examples
     --------
@@ -230,10 +232,10 @@ def blend(table: DecisionTable, labelled: ArrayLike, unlabelled: ArrayLike) -> N
     return np.multiply(1 - missing_rate, labelled) + np.multiply(missing_rate, unlabelled)
 
 
-def ratio(smaller: ArrayLike, larger: ArrayLike) -> NDArray:
+def ratio(top: ArrayLike, bottom: ArrayLike) -> NDArray:
     """Divide, taking 0/0 as 1: a subset loses nothing where there was nothing to keep."""
-    shape = np.broadcast(smaller, larger).shape
-    return np.divide(smaller, larger, out=np.ones(shape), where=np.not_equal(larger, 0))
+    top, bottom = np.broadcast_arrays(top, bottom)
+    return np.divide(top, bottom, out=np.ones(top.shape), where=bottom != 0)
 
 
 def _measure(parts: Parts) -> dict[str, float]:
@@ -252,11 +254,7 @@ def _importance(
     table: DecisionTable, kind: int, subset: Any, everything: dict[str, float]
 ) -> NDArray:
     """Take the measures of one subset as a dict, or of many as a DataFrame."""
-    # Each measure is monotone, so the paper's ratio is always the smaller over the larger.
-    labelled, unlabelled = (
-        ratio(
-            np.minimum(subset[name], everything[name]), np.maximum(subset[name], everything[name])
-        )
-        for name in (IMPORTANCES[kind], "indiscernible pairs")
-    )
+    mine, full = subset[IMPORTANCES[kind]], everything[IMPORTANCES[kind]]
+    labelled = ratio(mine, full) if kind in (1, 2) else ratio(full, mine)
+    unlabelled = ratio(everything["indiscernible pairs"], subset["indiscernible pairs"])
     return blend(table, labelled, unlabelled)

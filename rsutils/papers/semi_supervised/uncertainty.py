@@ -29,7 +29,8 @@ def information_amount(counts: Counts) -> NDArray:
 
 def joint_amount(counts: Counts) -> NDArray:
     """Return `information_amount` with each tolerance class split by label."""
-    return information_amount(counts) + conditional_amount(counts)
+    shares = counts.members / counts.n
+    return counts.total((shares * (1 - shares)).sum(axis=-2))
 
 
 def conditional_amount(counts: Counts) -> NDArray:
