@@ -87,8 +87,8 @@ def compare(
     if not isinstance(scores, pd.DataFrame):
         raise TypeError("scores must be a DataFrame: a row a data set, a column a method.")
     summaries = np.array([is_summary(label) for label in scores.index], bool)
-    kept = _as_numbers(scores[~summaries]).map(lambda score: float(f"{score:.12g}"))
-    ranks = kept.rank(axis=1, ascending=not higher_is_better).mean()
+    kept = _as_numbers(scores[~summaries])
+    ranks = _ranked(kept, higher_is_better).mean()
     left_out = tuple(scores.index[summaries])
     return Comparison(_best_first(ranks), len(kept), alpha, kept, higher_is_better, left_out)
 
@@ -179,7 +179,7 @@ class Comparison:
     @cached_property
     def rank_table(self) -> pd.DataFrame:
         """Each method's rank on each data set; 1 is best."""
-        return self._scores.rank(axis=1, ascending=not self.higher_is_better)
+        return _ranked(self._scores, self.higher_is_better)
 
     @cached_property
     def friedman(self) -> pd.DataFrame:
@@ -237,7 +237,7 @@ class Comparison:
         for method in (a, b):
             check_choice("method", method, self.ranks.index.tolist())
         pair = self._scores[[a, b]].to_numpy()
-        # Rounded to the scores' own precision, so that equal differences tie.
+        # Rounded once, after subtracting, so that equal differences such as 2/3 - 1/3 and 1/3 tie.
         unit = 10.0 ** np.ceil(np.log10(np.abs(pair).max() or 1))
         return ((pair[:, 0] - pair[:, 1]) / unit).round(11) * unit
 
@@ -308,7 +308,16 @@ class Comparison:
         if least < self.alpha <= least * k * (k - 1) / 2:
             scope = "over all pairs" if least * (k - 1) < self.alpha else "even for one control"
             found.append(f"Wilcoxon's test could not have passed Holm's correction, {scope}")
+        if least < self.alpha and (alike := self._too_often_tied()):
+            more = f" and {len(alike) - 1} more" if len(alike) > 1 else ""
+            found.append(f"Wilcoxon's test could not have separated the pair {alike[0]}{more}")
         return [f"{cause}, {finding}." for finding in found]
+
+    def _too_often_tied(self) -> list[tuple[Hashable, Hashable]]:
+        """List the pairs that differ on too few data sets for Wilcoxon's p to reach `alpha`."""
+        pairs = [] if self.scores is None else combinations(self.ranks.index.tolist(), 2)
+        untied = {pair: np.count_nonzero(self._differences(*pair)) for pair in pairs}
+        return [pair for pair, count in untied.items() if 2 * 0.5**count >= self.alpha]
 
     def plot(
         self, control: Hashable | None = None, ax: Axes | None = None, title: str = ""
@@ -381,6 +390,11 @@ def rank_diagrams(
     height = max(ranks.diagram_height(len(c.ranks)) for c in comparisons.values())
     row = row_of_axes(len(comparisons), 5.5, height)
     return [c.plot(control, ax, t) for (t, c), ax in zip(comparisons.items(), row, strict=True)]
+
+
+def _ranked(scores: pd.DataFrame, higher_is_better: bool) -> pd.DataFrame:
+    rounded = scores.map(lambda score: float(f"{score:.12g}"))
+    return rounded.rank(axis=1, ascending=not higher_is_better)
 
 
 def _best_first(ranks: pd.Series) -> pd.Series:

@@ -90,6 +90,13 @@ def test_demsars_example_gives_his_statistics():
     assert result.win_tie_loss("+m", "C4.5") == (10, 2, 2)
 
 
+def test_garcia_and_herreras_mean_ranks_give_their_statistics():
+    # García and Herrera (2008), JMLR 9: mean ranks over 30 data sets, as sums of ranks.
+    sums = pd.Series({"C4.5": 63, "1-NN": 97.5, "Bayes": 66, "Kernel": 130, "CN2": 93.5})
+    found = study.compare_ranks(sums / 30, datasets=30).friedman["statistic"]
+    assert found.round(3).tolist() == [39.647, 14.309]
+
+
 def test_mean_ranks_that_cannot_be_are_refused():
     with pytest.raises(ValueError, match="add up to 6, but these add up to 5"):
         study.compare_ranks({"a": 1, "b": 1.5, "c": 2.5}, datasets=10)
@@ -114,6 +121,13 @@ def test_wilcoxon_equals_a_count_of_all_signs_and_scipy_without_ties(seed):
     assert signed_rank_p(tied) == np.mean(abs(sums) >= abs(np.sign(tied[tied != 0]) @ ranks))
 
 
+def test_equal_differences_tie_whatever_the_number_of_test_rows():
+    rng = np.random.default_rng(0)
+    for rows in range(30, 300, 3):
+        hits = pd.DataFrame(rng.integers(15, 25, (12, 1)) + rng.integers(4, size=(12, 2)))
+        assert rs.compare(hits / rows).wilcoxon()["p"].item() == signed_rank_p(hits[0] - hits[1])
+
+
 def test_holm_and_the_table_of_pairs():
     assert holm(np.array([0.04, 0.01, 0.03, 0.9])) == pytest.approx([0.09, 0.04, 0.09, 0.9])
     result = rs.compare(scores(0).assign(twin=scores(0)["m0"]))
@@ -132,4 +146,6 @@ def test_it_says_when_a_test_could_not_have_passed():
     assert cautions([[1, 2]] * 6) == ""
     assert "these ties, Friedman's test could not" in cautions([[1, 2]] * 3 + [[1, 1]] * 20)
     assert "Nemenyi's test could not" in cautions([range(10)] * 2)
+    assert "separated the pair (0, 1)." in cautions([[3, 2, 1]] * 5 + [[2, 2, 1]] * 7)
+    assert cautions([[3, 2, 1]] * 7 + [[2, 2, 1]] * 5).count("Wilcoxon") == 0
     assert "beaten all the others" in cautions([range(5)] * 5)
