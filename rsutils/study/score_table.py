@@ -17,7 +17,9 @@ class ScoreTable(pd.DataFrame):
     higher_is_better = True
     digits = 3
 
-    def _cells(self, name: Callable[[str], str], bold: str = "{}", sign: str = "±") -> pd.DataFrame:
+    def _cells(
+        self, name: Callable[[str], str], bold: str = "{}", sign: str = "±", tally: str = "{}/{}/{}"
+    ) -> pd.DataFrame:
         """Write out every cell. Means that are equal as printed are both the best."""
         means = pd.DataFrame(self).reset_index(drop=True)
         shown = pd.concat([means, means.mean(skipna=False).to_frame().T], ignore_index=True)
@@ -37,7 +39,7 @@ class ScoreTable(pd.DataFrame):
         elif len(self.columns) > 1 and means.notna().all(axis=None):
             ranked, (first, *others) = compare(means, higher_is_better=self.higher_is_better), self
             rows.append([f"{ranked.ranks[method]:.2f}" for method in self.columns])
-            rows.append(["", *("{}/{}/{}".format(*ranked.win_tie_loss(m, first)) for m in others)])
+            rows.append(["", *(tally.format(*ranked.win_tie_loss(m, first)) for m in others)])
             labels += ["Mean rank", "Win/tie/loss"]
         return pd.DataFrame(rows, [name(str(x)) for x in labels], [name(str(x)) for x in self])
 
@@ -58,9 +60,13 @@ class ScoreTable(pd.DataFrame):
         return "\n\\hline\n".join("\n".join(p) for p in [*parts, [r"\end{tabular}"]] if p) + "\n"
 
     def csv(self) -> str:
-        """Return the cells as they are shown, with no name that a spreadsheet would run."""
-        cells = self._cells(lambda name: "'" * name.startswith(tuple("=+-@\t\r")) + name)
+        """Return the cells as shown, with none that a spreadsheet would run or take for a date."""
+        cells = self._cells(_inert, tally="{}W/{}T/{}L")
         return cells.to_csv(index_label="data", lineterminator="\n")
+
+
+def _inert(name: str) -> str:
+    return "'" * name.startswith(tuple("=+-@\t\r")) + name
 
 
 def _html(name: str) -> str:
@@ -71,4 +77,5 @@ def _latex(name: str) -> str:
     from pylatexenc.latexencode import unicode_to_latex
 
     text = unicode_to_latex(name, unknown_char_policy="keep", unknown_char_warning=False)
+    text = text.replace("|", r"\textbar{}")  # LaTeX's default font would print a dash
     return "{}" * text.startswith(("[", "*")) + text  # or the row break above would swallow it

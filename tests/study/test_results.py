@@ -31,7 +31,7 @@ def test_the_table_shows_what_the_folds_hold(results):
     wine = results.folds.query("data == '[wine]'")["accuracy"][:5]
     assert cells.iloc[0, 0] == f"{wine.mean():.3f} ± {wine.std():.3f}"
     assert cells.index[2:].tolist() == ["Mean", "Mean rank", "Win/tie/loss"]
-    assert cells.iloc[3:, 1].tolist() == ["1.50", "0/2/0"]
+    assert cells.iloc[3:, 1].tolist() == ["1.50", "0W/2T/0L"]  # Excel reads 3/1/4 as a date
 
 
 def test_the_best_size_is_the_smallest(results):
