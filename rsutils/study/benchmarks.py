@@ -48,7 +48,8 @@ def benchmark(
         - a function that takes a `DecisionTable` and returns attributes, or a fixed list of them;
         - a scikit-learn selector or transformer;
         - a whole classifier, which is scored by its own predictions. A ``Pipeline`` and this
-          package's estimators get the table's own columns, and any other gets numbers;
+          package's estimators get the table's own columns, and any other gets numbers. Its size
+          is that of the whole table, whatever it selects inside;
         - a function that returns a function, which in turn rewrites the columns of any table;
         - the result of `tuned`, `sweep`, `as_many_as` or `on_all_rows`.
     data : list of str, dict of name to DecisionTable, or DecisionTable
@@ -140,18 +141,16 @@ def _scored(
         for name, value in outcomes[0].swept.items():
             plain = value if np.isscalar(value) else getattr(value, "__name__", str(value))
             labels[name + "_" * (name in COLUMNS or name in labels)] = plain
-        for o in outcomes:  # methods that chose the same subset share one array of predictions
-            if id(o.probabilities) not in by_class:
-                by_class[id(o.probabilities)] = scores.by_class(
-                    table.labels[o.test], o.probabilities
-                )
-        means = scores.over_classes(np.array([by_class[id(o.probabilities)] for o in outcomes]))
+        for o in outcomes:  # methods that chose the same subset share one prediction
+            if id(o.prediction) not in by_class:
+                by_class[id(o.prediction)] = scores.by_class(table.labels[o.test], *o.prediction)
+        means = scores.over_classes(np.array([by_class[id(o.prediction)] for o in outcomes]))
         rows += [
             {
                 **labels,
                 "repeat": i // experiment.folds,
                 "fold": i % experiment.folds,
-                "accuracy": scores.accuracy(table.labels[o.test], o.probabilities),
+                "accuracy": scores.accuracy(table.labels[o.test], o.prediction.classes),
                 **{score: values[i] for score, values in means.items()},
                 "size": len(o.choice.attributes),
                 "seconds": o.choice.seconds,

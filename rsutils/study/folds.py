@@ -11,10 +11,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import clone
+from sklearn.dummy import DummyClassifier
 
 from rsutils._arrays import DECIMALS, best_first, unit_scaled
 from rsutils._checks import check_count
 from rsutils.study.classifiers import NearestNeighbours, vote
+from rsutils.study.scores import Prediction
 from rsutils.tables import DecisionTable
 
 MAX_INDICATORS = 64  # the most frequent categories of an attribute get a column each
@@ -45,7 +47,7 @@ class Fold:
     seed: int
     _numbers: dict[Source, NDArray] = field(default_factory=dict, init=False)
     _indicators: dict[Source, dict[int, NDArray]] = field(default_factory=dict, init=False)
-    _predictions: dict[tuple, NDArray] = field(default_factory=dict, init=False)
+    _predictions: dict[tuple, Prediction] = field(default_factory=dict, init=False)
 
     @classmethod
     def whole(cls, table: DecisionTable, seed: int) -> Fold:
@@ -142,30 +144,29 @@ class Fold:
         blocks = [indicators[c] if c in indicators else numbers[:, c, None] for c in columns]
         return np.concatenate(blocks, axis=1, dtype=float)
 
-    def predict(self, classifier: Any, source: Source, columns: tuple[int, ...]) -> NDArray:
-        """Return the test rows' class probabilities, fitting once for each distinct subset."""
+    def predict(self, classifier: Any, source: Source, columns: tuple[int, ...]) -> Prediction:
+        """Predict the test rows, fitting once for each distinct subset."""
         key = (classifier, source, columns)
         if key not in self._predictions:
             X = self.features(source, columns)
             self._predictions[key] = self.fit_predict(classifier, X[self.train], X[self.test])
         return self._predictions[key]
 
-    def fit_predict(self, classifier: Any, training: Any, tested: Any) -> NDArray:
-        """Train a copy of a classifier on the rows `train`, and return probabilities for `test`."""
+    def fit_predict(self, classifier: Any, training: Any, tested: Any) -> Prediction:
+        """Train a copy of a classifier on the rows `train`, and predict the rows `test`."""
         labels, classes = self.labels[self.train], len(self.table.classes)
         if type(classifier) is NearestNeighbours:  # without scikit-learn's checks, for speed
-            return vote(training, labels, tested, classifier.k, classes).round(DECIMALS)
-        probabilities, present = np.zeros((len(self.test), classes)), np.unique(labels)
-        if len(present) == 1:
-            probabilities[:, present] = 1
-            return probabilities
-        # Some classifiers want their classes numbered without a gap.
-        model = self.seeded(classifier).fit(training, np.searchsorted(present, labels))
+            shares = vote(training, labels, tested, classifier.k, classes).round(DECIMALS)
+            return Prediction(shares, shares.argmax(axis=1))
+        present, numbered = np.unique(labels, return_inverse=True)  # some classifiers allow no gap
+        model = self.seeded(classifier if len(present) > 1 else DummyClassifier())
+        predicted = present[model.fit(training, numbered).predict(tested)]
+        probabilities = np.equal.outer(predicted, np.arange(classes)).astype(float)
         if hasattr(model, "predict_proba"):
             probabilities[:, present] = model.predict_proba(tested)
-        else:
-            probabilities[np.arange(len(self.test)), present[model.predict(tested)]] = 1
-        return probabilities.round(DECIMALS)
+        # Where the classifier takes the most probable class, rounding errors do not break a tie.
+        rounded, usual = probabilities.round(DECIMALS), predicted == probabilities.argmax(axis=1)
+        return Prediction(rounded, np.where(usual, rounded.argmax(axis=1), predicted))
 
     def seeded(self, estimator: Any) -> Any:
         """Copy an estimator, and give it the fold's seed wherever it has none of its own."""

@@ -102,7 +102,7 @@ def run_grid(
         # joblib replaces a worker whose memory has grown, and says so although nothing is lost.
         warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
         finished = joblib.Parallel(workers, return_as="generator_unordered", batch_size=1)(tasks)
-        for key, result in progress(finished, getattr(job, "__name__", "Cases"), len(tasks)):
+        for key, result in progress(finished, name.capitalize(), len(tasks)):
             results[key] = result
             if key in paths and "error" not in result:
                 result.to_pickle(paths[key].with_suffix(".part"))

@@ -110,6 +110,8 @@ def as_many_as(
     >>> study.benchmark(methods, ["iris"]).folds["size"].unique().tolist()
     [2]
     """
+    if not (ranker is None or callable(ranker)):
+        raise TypeError("A ranker is a function of a table and a size, as baselines.mrmr is.")
     return Matched(leader, ranker)
 
 

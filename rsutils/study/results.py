@@ -285,7 +285,9 @@ class Results:
         folds, repeats = (self.folds[name].nunique() for name in ("fold", "repeat"))
         used = listing(self.folds["classifier"].unique())
         failures = [f"{m!r} failed on {d!r}. {error}" for d, m, error in self.failures.to_numpy()]
-        return [f"Accuracy in {repeats} × {folds} folds. Classifiers: {used}.", *failures]
+        varied = [n for n in self._factors if n not in COLUMNS and self.folds[n].nunique() > 1]
+        over = f", averaged over {listing(varied)}" if varied else ""
+        return [f"Accuracy in {repeats} × {folds} folds{over}. Classifiers: {used}.", *failures]
 
     def __repr__(self) -> str:
         return "\n".join([*self._summary(), repr(self.table())])

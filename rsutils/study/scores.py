@@ -1,10 +1,11 @@
 """Scores of predictions.
 
-Each takes the true classes, numbered from 0, and a probability for each object and class.
-Precision, recall, AUC and the ROC curve treat each class against the rest and weigh the classes
-equally. The predicted class is the most probable one, and the first of those that tie. They are
-written out here because scikit-learn's checks of its input cost more than a small fold does.
+Classes are numbered from 0. Precision, recall, AUC and the ROC curve treat each class against the
+rest and weigh the classes equally. They are written out here because scikit-learn's checks of its
+input cost more than a small fold does.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,14 +13,20 @@ from numpy.typing import NDArray
 FALSE_POSITIVE_RATES = np.linspace(0, 1, 51)
 
 
-def accuracy(truth: NDArray, probabilities: NDArray) -> float:
+class Prediction(NamedTuple):
+    """What a classifier says of some objects. Its class need not be the most probable one."""
+
+    probabilities: NDArray[np.float64]
+    classes: NDArray[np.intp]
+
+
+def accuracy(truth: NDArray, predicted: NDArray) -> float:
     """Return the share of objects whose class is predicted."""
-    return float(np.mean(probabilities.argmax(axis=1) == truth))
+    return float(np.mean(predicted == truth))
 
 
-def by_class(truth: NDArray, probabilities: NDArray) -> NDArray[np.float64]:
+def by_class(truth: NDArray, probabilities: NDArray, predicted: NDArray) -> NDArray[np.float64]:
     """Return a row a class: AUC, precision, recall and the ROC curve, or NaN where undefined."""
-    predicted = probabilities.argmax(axis=1)
     rows = np.full((probabilities.shape[1], 3 + len(FALSE_POSITIVE_RATES)), np.nan)
     rows[predicted, 1] = 0
     for label in np.unique(truth):
@@ -52,13 +59,17 @@ def over_classes(folds: NDArray[np.float64]) -> dict[str, NDArray]:
     }
 
 
-def report(truth: NDArray, probabilities: NDArray) -> dict[str, float | NDArray]:
+def report(
+    truth: NDArray, probabilities: NDArray, predicted: NDArray | None = None
+) -> dict[str, float | NDArray]:
     """Return accuracy, AUC, precision, recall, the geometric mean of those two, and the ROC curve.
 
     Parameters
     ----------
     truth : ndarray of int, shape (objects,)
     probabilities : ndarray of shape (objects, classes)
+    predicted : ndarray of int, optional
+        By default the most probable class, and the first of those that tie.
 
     Returns
     -------
@@ -72,9 +83,10 @@ def report(truth: NDArray, probabilities: NDArray) -> dict[str, float | NDArray]
     >>> scores["AUC"], scores["precision"], scores["G-mean"]
     (1.0, 0.75, 0.75)
     """
-    means = over_classes(by_class(truth, probabilities)[None])
+    predicted = probabilities.argmax(axis=1) if predicted is None else predicted
+    means = over_classes(by_class(truth, probabilities, predicted)[None])
     found = {name: mean[0] if name == "ROC" else mean.item() for name, mean in means.items()}
-    return {"accuracy": accuracy(truth, probabilities), **found}
+    return {"accuracy": accuracy(truth, predicted), **found}
 
 
 def _mean_of_known(values: NDArray, axis: int) -> NDArray:

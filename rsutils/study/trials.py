@@ -35,8 +35,8 @@ class Choice:
     seconds: float = 0.0
     parameters: Mapping[str, Any] = field(default_factory=dict)
 
-    def predict(self, fold: Fold, classifier: Any) -> NDArray:
-        """Return the class probabilities of a fold's test rows."""
+    def predict(self, fold: Fold, classifier: Any) -> scores.Prediction:
+        """Predict a fold's test rows."""
         if self.classifier is None:
             return fold.predict(classifier, self.source, self.columns)
         if _reads_frames(self.classifier):
@@ -54,7 +54,7 @@ class Outcome(NamedTuple):
     classifier: str
     choice: Choice
     test: NDArray[np.intp]
-    probabilities: NDArray
+    prediction: scores.Prediction
 
 
 @dataclass
@@ -91,7 +91,7 @@ class Trial:
             for fold in self.judges():
                 truth = fold.labels[fold.test]
                 accuracy += [
-                    scores.accuracy(truth, c.predict(fold, self.tuner)) for c in candidates
+                    scores.accuracy(truth, c.predict(fold, self.tuner).classes) for c in candidates
                 ]
         seconds = perf_counter() - started + sum(choice.seconds for choice in candidates)
         return replace(candidates[best_first(accuracy)[0]], seconds=seconds)
@@ -180,6 +180,8 @@ class Experiment:
 
 def _subset(table: DecisionTable, attributes: Any) -> Choice:
     names = list(dict.fromkeys(as_list(attributes)))
+    if any(isinstance(name, bool | np.bool_) for name in names):  # they would pass for 0 and 1
+        raise TypeError("A method gave a mask. It must return names, as table.X.columns[mask].")
     return Choice(table, tuple(sorted(table.positions(names))), names)
 
 
@@ -196,11 +198,15 @@ def _answered(fold: Fold, answer: Any) -> Choice:
 def _estimated(fold: Fold, estimator: Any) -> Choice:
     """Read a scikit-learn classifier, selector or transformer as a method."""
     table, names = fold.table, fold.table.attributes
-    if is_classifier(estimator):
+    first = estimator = clone(estimator)
+    while isinstance(first, Pipeline) or hasattr(first, "estimator"):
+        first = first[0] if isinstance(first, Pipeline) else first.estimator
+    if hasattr(first, "not_identifiers"):  # the table has settled which those are
+        first.set_params(not_identifiers=names)
+    selects = hasattr(estimator, "get_support")
+    if is_classifier(estimator) and not selects:  # RFE is both
         return replace(_subset(table, names), classifier=estimator)
-    selects, estimator = hasattr(estimator, "get_support"), fold.seeded(estimator)
-    if "not_identifiers" in estimator.get_params():  # the table has settled which those are
-        estimator.set_params(not_identifiers=names)
+    estimator = fold.seeded(estimator)
     if selects and _is_ours(estimator):  # these learn from unlabelled rows too
         labels = fold.labels[fold.rows]
         estimator.fit(_frame(table).iloc[fold.rows], np.where(labels < 0, np.nan, labels))

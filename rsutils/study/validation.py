@@ -80,7 +80,11 @@ class CrossValidation:
         -------
         DataFrame
         """
-        return self._score(methods, name, lambda *pooled: {"accuracy": scores.accuracy(*pooled)})
+        return self._score(
+            methods,
+            name,
+            lambda truth, _, predicted: {"accuracy": scores.accuracy(truth, predicted)},
+        )
 
     def report(self, methods: Mapping[Hashable, Any], name: str = "method") -> pd.DataFrame:
         """Return what `accuracy` does, with AUC, precision, recall, G-mean and the ROC curve."""
@@ -97,7 +101,10 @@ class CrossValidation:
         rows = []
         for (method, _, classifier), outcomes in series.items():
             truth = self.table.labels[np.concatenate([o.test for o in outcomes])]
-            pooled = truth, np.concatenate([o.probabilities for o in outcomes])
+            pooled = (
+                truth,
+                *map(np.concatenate, zip(*(o.prediction for o in outcomes), strict=True)),
+            )
             found = list(map(measure, *(np.split(part, self.repeats) for part in pooled)))
             means = {score: np.mean([f[score] for f in found], axis=0) for score in found[0]}
             size = np.mean([len(o.choice.attributes) for o in outcomes])

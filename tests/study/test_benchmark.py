@@ -4,9 +4,14 @@ import pytest
 from sklearn import metrics
 from sklearn.decomposition import PCA
 from sklearn.dummy import DummyClassifier
-from sklearn.feature_selection import SelectKBest
-from sklearn.linear_model import RidgeClassifier
-from sklearn.model_selection import cross_val_score, cross_validate
+from sklearn.feature_selection import RFE, SelectKBest
+from sklearn.linear_model import LogisticRegression, RidgeClassifier
+from sklearn.model_selection import (
+    FixedThresholdClassifier,
+    GridSearchCV,
+    cross_val_score,
+    cross_validate,
+)
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
@@ -48,10 +53,12 @@ def test_the_roc_curve_equals_scikit_learns_with_ties(seed):
     truth, p = rng.integers(2, size=30), rng.random((30, 2)).round(1)
     curve = metrics.roc_curve(truth, p[:, 1])[:2]
     expected = np.interp(scores.FALSE_POSITIVE_RATES, *curve)
-    assert scores.by_class(truth, p)[1, 3:] == pytest.approx(expected)
+    assert scores.by_class(truth, p, p.argmax(axis=1))[1, 3:] == pytest.approx(expected)
 
 
-@pytest.mark.parametrize("step", [SelectKBest(k=3), PCA(2)])
+@pytest.mark.parametrize(
+    "step", [SelectKBest(k=3), RFE(RidgeClassifier(), n_features_to_select=3), PCA(2)]
+)
 def test_a_selector_or_transformer_scores_as_in_a_pipeline(step):
     model = make_pipeline(MinMaxScaler(), step, MinMaxScaler(), KNeighborsClassifier(3))
     folds = study.benchmark({"step": step, "pipeline": model}, WINE).folds
@@ -153,6 +160,38 @@ def test_a_class_rarer_than_the_folds_weighs_as_much_as_any_other():
     assert folds["recall"].tolist() == folds["AUC"].tolist() == [0.5] * 5
 
 
+def test_a_classifier_is_scored_by_what_it_predicts_not_by_its_most_probable_class():
+    table, wary = (
+        noise_table(0, columns=3),
+        FixedThresholdClassifier(LogisticRegression(), threshold=0.55),
+    )
+    cv, model = study.CrossValidation(table, {"wary": wary}), make_pipeline(MinMaxScaler(), wary)
+    theirs = cross_val_score(model, table.X, table.y, cv=cv.splits)
+    folds = study.benchmark({"wary": wary}, table).folds
+    assert folds["accuracy"].tolist() == pytest.approx(theirs.tolist())
+    assert cv.accuracy({"all": everything})["accuracy"][0] == pytest.approx(
+        folds["accuracy"].mean()
+    )
+
+
+def test_our_estimators_keep_an_attribute_that_looks_like_an_identifier():
+    frame = pd.DataFrame({"id": range(100), "x": [0.5, 1.5] * 50, "d": [0] * 50 + [1] * 50})
+    methods = {
+        "rules": rs.RuleClassifier(),
+        "search": GridSearchCV(rs.RuleClassifier(), {"max_rules": [2]}, cv=2),
+        "pipeline": make_pipeline(rs.RoughSetSelector(), DecisionTreeClassifier()),
+    }
+    results = study.benchmark(methods, rs.DecisionTable(frame, "d", identifiers=[]), folds=2)
+    assert results.means().min(axis=None) > 0.9
+    assert methods["rules"].not_identifiers is None
+
+
+def test_the_summary_says_what_was_averaged():
+    results = study.benchmark({"m": study.sweep(first, n=[1, 2])}, WINE, hide=[0, 0.5])
+    assert "averaged over 'hide', 'n'" in repr(results)
+    assert "averaged" not in repr(results.where(hide=0, n=1))
+
+
 def test_a_failure_is_named_and_the_rest_is_kept():
     methods = {"hue": ["hue"], "all": everything, "first": first}
     with pytest.warns(UserWarning, match="'hue' failed on 'iris'. ValueError: Unknown attribute"):
@@ -173,6 +212,8 @@ def test_a_failure_is_named_and_the_rest_is_kept():
         (lambda: study.benchmark({"m": first}, WINE, hide=50), "hide must be"),
         (lambda: study.benchmark({"m": first}, WINE).table("Accuracy"), "Did you mean"),
         (lambda: study.benchmark({"m": first}, WINE).table(classifier="SVM"), "Unknown classifier"),
+        (lambda: study.benchmark({"m": lambda t: t.X.std() > 1}, noise_table(0)), "gave a mask"),
+        (lambda: study.as_many_as("m", SelectKBest(k=7)), "function of a table and a size"),
         (lambda: study.tuned(first, n=2), "list of values"),
     ],
 )
