@@ -40,6 +40,10 @@ def network(
     ax : Axes, optional
     legend : bool, default True
 
+    Returns
+    -------
+    Axes
+
     Examples
     --------
     >>> ax = network(nx.path_graph(3), pd.Series([1, 0, -1], name="flu"), highlight=[0, 1])
@@ -83,6 +87,16 @@ def sub_networks(
 ) -> list[Axes]:
     """Draw the network once for each titled group of nodes, with that group highlighted.
 
+    Parameters
+    ----------
+    graph, values, layout
+        As in `network`.
+    groups : dict of title to a list of nodes, or to a graph
+
+    Returns
+    -------
+    list of Axes
+
     Examples
     --------
     >>> [ax] = sub_networks(nx.path_graph(2), pd.Series([1, 0]), {"first": [0]})
@@ -101,6 +115,16 @@ def sub_networks(
 
 def three_way_grid(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """Draw a table of 1, 0 and -1 with a line for each attribute: + has, ? unsure, blank has not.
+
+    Parameters
+    ----------
+    frame : DataFrame
+        A row for each node.
+    ax : Axes, optional
+
+    Returns
+    -------
+    Axes
 
     Examples
     --------
