@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 import pytest
+from openpyxl import Workbook
+from openpyxl.styles import Font
 
 import rsutils as rs
 from rsutils.cli import main
@@ -42,6 +44,13 @@ FORMS = {
     "methods in rows": lines("\t", list(zip(*GRID, strict=True))),
     "percent": lines("\t").replace(" ±", "% ±"),
     "marks": lines(" ").replace("2.1", "2.1 •").replace("0.9", "0.9†"),
+    "deviations beside": lines(",", [["Data set", *np.repeat(METHODS, 2)], *ROWS[:3]]).replace(
+        "±", ","
+    )
+    + "\nAverage,71.8,,75.4,,74.5,",
+    "deviations below": lines("\t").replace(
+        "85.3 ± 2.1\t80.1 ± 1.0\t79.0 ± 0.3", "85.3\t80.1\t79.0\n\t(2.1)\t(1.0)\t(0.3)"
+    ),
     "frame": pd.DataFrame(ROWS, columns=GRID[0]),
     "indexed frame": pd.DataFrame(ROWS, columns=GRID[0]).set_index("Data set"),
 }
@@ -63,7 +72,12 @@ def test_every_form_gives_the_same_audit(form):
 
 @pytest.mark.parametrize(
     ("name", "form", "encoding"),
-    [("t.csv", "csv", "utf-8-sig"), ("t.txt", "pdf", "utf-16"), ("t.tex", "latex", "utf-8")],
+    [
+        ("t.csv", "csv", "utf-8-sig"),
+        ("t.txt", "pdf", "utf-16"),
+        ("t.txt", "pdf", "cp1252"),
+        ("t.tex", "latex", "utf-8"),
+    ],
 )
 def test_files_and_the_command(tmp_path, capsys, name, form, encoding):
     (path := tmp_path / name).write_text(FORMS[form], encoding=encoding)
@@ -72,6 +86,19 @@ def test_files_and_the_command(tmp_path, capsys, name, form, encoding):
     assert "Average: Naive Bayes" in capsys.readouterr().out
     assert main(["audit", str(path), "--ignore", "Naive Bayes"]) == 0
     assert main(["audit", str(tmp_path / "absent.txt")]) == 2
+
+
+def test_a_workbook_is_read_as_it_is_displayed(tmp_path):
+    sheet = (book := Workbook()).active
+    for row in [[], ["data", "a", "b"], ["x", 0.9, 0.8], ["y", 0.7, 0.8], ["Mean", 0.83, 0.8]]:
+        sheet.append([None, *row])
+    for row in sheet["C3:D5"]:
+        row[0].font = Font(bold=True)
+        row[0].number_format = row[1].number_format = "0.0%"
+    book.save(tmp_path / "t.xlsx")
+    result = rs.audit(tmp_path / "t.xlsx")
+    assert result.scores["a"].tolist() == [90, 70]
+    assert [c.claim for c in result.claims if c.verdict == "differs"] == ["Mean: a", "bold: y"]
 
 
 def test_a_workbook(tmp_path):
@@ -126,10 +153,11 @@ def test_facts_about_the_data_are_not_ranked():
         ("x,0.9,0.8\ny,0.7,0.6", "names="),
         ("Some words,\nand some more.", "No table"),
         ("", "No table"),
+        ("data & a & b\nx & \textbf{0.9} & 0.8\ny & 0.7 & 0.6", "Backslashes"),
         (FORMS["html"] * 2, "2 whole tables"),
         ("data,a,b\n" + "x,1,2\n" * 2000, "past the limit"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_what_cannot_be_read_is_an_error(text, message):
     with pytest.raises(ValueError, match=message):
@@ -188,6 +216,37 @@ Avg. & 10.1 & \textbf{9.4} & 8.5 & \textbf{8.2} \\ \bottomrule
     assert result.tables["k-NN"].to_dict("list") == {"FRS": [12.1, 8.1], "Our method": [10.3, 8.5]}
     assert result.tables["SVM"].at["a_1", "FRS"] == 9.5
     assert result.findings["verdict"].tolist() == ["reproduced"] * 10
+
+
+def test_a_coloured_table_with_remarks_below_its_headings():
+    result = rs.audit(r"""\textcolor{blue}{\begin{tabular}{lllll}
+Data & \multicolumn{2}{c}{Accuracy} & \multicolumn{2}{c}{Error} \\
+& a & b & a & b \\ & (ours) & (2020) & (ours) & (2020) \\
+x & \bf 9.1 & 8.1 & \bf 0.9 & 1.9 \\ y & 7.1 & \bf 7.5 & 2.9 & \bf 2.5 \end{tabular}}""")
+    assert result.tables["Error"].columns.tolist() == ["a (ours)", "b (2020)"]
+    assert result.findings["verdict"].tolist() == ["reproduced"] * 4
+
+
+def test_a_setting_that_repeats_under_each_name_is_no_score():
+    result = rs.audit("Data,noise,a,b\nx,0.1,9.1,8.1\n,0.2,8.2,7.2\ny,0.1,6.3,5.3\n,0.2,5.4,4.4")
+    assert result.tables["y"].to_dict("list") == {"a": [6.3, 5.4], "b": [5.3, 4.4]}
+
+
+@pytest.mark.parametrize("label", ["Max", "Worst", "Macro avg", "Avg. gain", "Avg. # features"])
+def test_no_summary_is_ranked_as_data(label):
+    assert len(rs.audit(f"data,a,b\nx,9.1,8.1\ny,7.1,6.1\n{label},8.1,7.1").scores) == 2
+
+
+@pytest.mark.parametrize("row", ["+/=/-,,2/0/0", "+/−/≈,,2/0/0", "Mean ± SD,8.1 ± 1.0,7.1 ± 1.0"])
+def test_summaries_written_with_signs_are_checked(row):
+    assert set(verdicts(rs.audit(f"data,a,b\nx,9.1,8.1\ny,7.1,6.1\n{row}")).values()) == {
+        "reproduced"
+    }
+
+
+def test_a_row_that_starts_like_a_caption_is_kept():
+    text = "Table 2: AUC, at 0.05\nData a b\nThe Monks 9.1 8.1\nTable 1 set 7.1 6.1\nNote: all runs"
+    assert len(rs.audit(text).scores) == 2
 
 
 def test_a_row_named_like_a_measure_is_still_a_data_set():

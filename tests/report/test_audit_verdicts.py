@@ -1,5 +1,6 @@
 """Honest tables raise no alarm, and slips beyond the rounding are found."""
 
+import re
 from decimal import ROUND_DOWN, ROUND_HALF_EVEN, ROUND_HALF_UP, Decimal
 from itertools import product
 
@@ -133,9 +134,65 @@ def test_deviations_in_brackets_are_not_ranks():
     assert rs.audit("data,a,b\nx,81.1 (2.0),82.2 (1.3)\ny,73.3 (0.5),72.4 (1.0)").claims == []
 
 
-def test_a_part_of_a_table_accuses_nobody():
-    findings = rs.audit("data,a,b,c\nx,1.1,2.2,3.3\ny,1.2,2.3,3.4\nmean,5.1,6.2,7.3").findings
-    assert set(findings["verdict"]) == {"inconclusive"}
+FOUR = "data,a,b,c\nw,96.1,94.2,93.3\nx,91.4,97.5,92.6\ny,71.7,68.8,66.9\nz,80.1,78.2,83.3\n"
+
+
+@pytest.mark.parametrize(
+    ("row", "verdict", "note"),
+    [
+        ("Average,85.3,84.1,84.6", "differs", "the table is whole"),
+        ("Wins,4,0,0", "differs", "the table is whole"),
+        ("Average,86.4,86.8,84.3", "inconclusive", "leave out 'z'"),
+        ("Average time,1.1,2.1,0.8", "inconclusive", "outside the range"),
+        ("Average (30 sets),85.3,84.1,84.6", "inconclusive", "its label"),
+        ("Wins,40,30,30", "inconclusive", "other contests"),
+        ("Mean rank,1.25,2.25,2.50", "inconclusive", "single runs"),
+    ],
+)
+def test_a_summary_that_fails_throughout_differs_unless_the_table_explains_it(row, verdict, note):
+    findings = rs.audit(FOUR + row).findings
+    assert set(findings["verdict"]) == {verdict}
+    assert findings["note"].str.contains(note).all()
+
+
+@pytest.mark.parametrize(("last", "verdict"), [("72.0", "inconclusive"), ("65.0", "differs")])
+def test_a_weighted_average_is_told_from_a_wrong_one(last, verdict):
+    text = f"Method,x,y,Avg\na,90.0,80.0,88.0\nb,50.0,70.0,54.0\nc,80.0,40.0,{last}"
+    assert set(rs.audit(text).findings["verdict"]) == {verdict}
+
+
+def test_a_bound_on_p_gets_no_room_for_rounding():
+    text = "data,a,b,c\n" + "x,3.1,2.1,1.1\n" * 3  # the three conventions give 0.0498, 0 and 0.028
+    assert rs.audit(text, p=">0.04").claims[0].verdict == "reproduced"
+    assert rs.audit(text, p=">0.05").claims[0].verdict == "differs"
+
+
+def test_a_critical_difference_with_its_two_counts_swapped_differs():
+    result = rs.audit(FOUR, critical_difference="2.71")  # right for 4 methods on 3 data sets
+    assert differing(result.findings) == ["critical difference"]
+
+
+def test_wins_against_every_method_do_not_include_itself():
+    findings = rs.audit(FOUR + "Wins,5,4,6", higher_is_better=True).findings
+    assert findings["verdict"].tolist() == ["reproduced", "reproduced", "differs"]
+
+
+@pytest.mark.parametrize(("name", "wrong"), [("a", ["bold: w"]), ("Raw data", [])])
+def test_bold_may_leave_out_the_unreduced_data(name, wrong):
+    text = f"data,{name},b,c\nw,9.6,**9.4**,9.3\nx,9.1,**9.7**,9.2\ny,6.1,6.6,**6.8**"
+    assert differing(rs.audit(text).findings) == wrong
+
+
+def test_bold_on_the_wrong_side_in_half_of_the_rows_is_found():
+    text = re.sub(r"(?m)^(\w),([\d.]+)", r"\1,**\2**", FOUR)  # the first method, in every row
+    assert differing(rs.audit(text).findings) == ["bold: x", "bold: z"]
+
+
+@pytest.mark.parametrize(
+    ("p", "fits"), [("p = 0.78", True), (">0.05", True), ("p<0.05", False), ("> 0.99", False)]
+)
+def test_a_p_is_taken_as_the_text_states_it(p, fits):
+    assert (rs.audit(FOUR, p=p).claims[0].verdict == "reproduced") == fits
 
 
 @pytest.mark.parametrize(("rows", "folds", "repeats"), [(7, 1, 1), (7, 3, 1), (5, 2, 2)])
@@ -152,6 +209,7 @@ def test_an_impossible_accuracy_differs_only_under_a_stated_protocol():
     text = "data,a,b\nx,84.62,84.59\ny,82.05,71.79"
     assert differing(rs.audit(text, test_rows=39).findings) == []
     assert differing(rs.audit(text, test_rows=39, folds=1).findings) == ["can occur: x, b"]
+    assert len(differing(rs.audit(text.replace("84.59", "184.62"), test_rows=39).findings)) == 1
 
 
 @pytest.mark.parametrize("p", ["0.028", "2.8×10⁻²"])

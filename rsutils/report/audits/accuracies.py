@@ -56,12 +56,16 @@ def _reachable(low: float, high: float, rows: int, folds: int, repeats: int) -> 
     return bool(mean or (folds > 1 and _reachable(low, high, rows, 1, repeats)))  # or pooled
 
 
+def _full_marks(table: Table) -> int:
+    percent = np.nanmax(table.values) > 1 or any("%" in text for text in table.field("text").flat)
+    return 100 if percent else 1
+
+
 def check_counts(
     table: Table, where: str, rows: Mapping[Hashable, int], folds: int | None, repeats: int | None
 ) -> list[Claim]:
     """Check each accuracy against its test rows. Only a stated protocol can make one differ."""
-    percent = np.nanmax(table.values) > 1 or any("%" in e.text for r in table.entries for e in r)
-    scale, protocol = 100 if percent else 1, (folds or 1, repeats or 1)
+    scale, protocol = _full_marks(table), (folds or 1, repeats or 1)
     found = []
     for name, entries, units in zip(table.rows, table.entries, table.units, strict=True):
         for method, entry, unit in zip(table.columns, entries, units, strict=True):
@@ -71,9 +75,9 @@ def check_counts(
             verdict, ours, note = "reproduced", f"possible on {n} rows", ""
             if not _reachable(low / scale, high / scale, n, *protocol):
                 right = min(round(entry.value / scale * n), n)
-                ours = f"{right}/{n} is {scale * right / n:.{4 if percent else 6}f}"
+                ours = f"{right}/{n} is {scale * right / n:.{4 if scale == 100 else 6}f}"
                 verdict, note = "differs", "No number of right answers gives it."
-                if folds is None and repeats is None:
+                if folds is None and repeats is None and low <= scale:
                     verdict = "inconclusive"
                     note = "No count gives it, but a mean of several runs might: give folds=."
             found.append(
@@ -86,20 +90,13 @@ def check_areas(accuracy: Table, auc: Table, where: str) -> list[Claim]:
     """Find classifiers that make no error, and yet order the rows worse than chance."""
     if (accuracy.rows, accuracy.columns) != (auc.rows, auc.columns):
         return []
-    perfect = accuracy.values == (100 if np.nanmax(accuracy.values) > 1 else 1)
-    chance = 50 if np.nanmax(auc.values) > 1 else 0.5
-    note = "With no errors, the AUC is above that of guessing, unless the classes were swapped."
-    return [
-        Claim(
-            where,
-            f"AUC at full accuracy: {auc.rows[i]}, {auc.columns[j]}",
-            auc.entries[i][j].text,
-            f"at least {chance:g}",
-            *(
-                ("differs", note)
-                if auc.values[i, j] + auc.units[i, j] <= chance
-                else ("reproduced", "")
-            ),
-        )
-        for i, j in np.argwhere(perfect & ~np.isnan(auc.values))
-    ]
+    perfect, chance = accuracy.values == _full_marks(accuracy), _full_marks(auc) / 2
+    found = []
+    for i, j in np.argwhere(perfect & ~np.isnan(auc.values)):
+        wrong = bool(auc.values[i, j] + auc.units[i, j] <= chance)
+        claim = f"AUC at full accuracy: {auc.rows[i]}, {auc.columns[j]}"
+        printed, ours = auc.entries[i][j].text, f"at least {chance:g}"
+        note = "With no errors, the AUC is above that of guessing, unless the classes were swapped."
+        verdict = "differs" if wrong else "reproduced"
+        found.append(Claim(where, claim, printed, ours, verdict, note * wrong))
+    return found

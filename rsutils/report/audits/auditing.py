@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from functools import partial
-from itertools import product
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
@@ -17,18 +16,16 @@ from rsutils._checks import check_choice, check_share, listing
 from rsutils.report.audits import labels
 from rsutils.report.audits.accuracies import check_areas, check_counts
 from rsutils.report.audits.entries import typed
+from rsutils.report.audits.files import read_file
 from rsutils.report.audits.layout import Layout, Summary, Table, lay_out
-from rsutils.report.audits.markup import Grid, frame_cells, plain, split
+from rsutils.report.audits.markup import Grid, frame_cells, split
 from rsutils.report.audits.orders import Order, check_bold, check_ranks
 from rsutils.report.audits.readings import Reading, judge
 from rsutils.report.audits.result import Audit
 from rsutils.report.audits.spaces import split_at_spaces
-from rsutils.report.audits.statistics import check_statistics
+from rsutils.report.audits.statistics import STATISTICS, check_statistics
 from rsutils.report.audits.summaries import AVERAGES, averages, check_summaries
 from rsutils.report.claims import Claim
-
-SHEETS = {".csv", ".tsv", ".gz", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
-MAX_BYTES = 20 << 20
 
 
 def audit(
@@ -77,7 +74,7 @@ def audit(
     sheet : str, optional
         The sheet of a workbook.
     friedman, iman_davenport, p, critical_difference : str, optional
-        Statistics from the paper's text, exactly as printed. `p` may be such as "<0.001".
+        Statistics from the paper's text, exactly as printed. `p` may be a bound, "<0.001".
     alpha : float, optional
         The paper's level of significance. By default 0.05, 0.1 and 0.01 are tried for a critical
         difference, and our own tests use 0.05.
@@ -121,9 +118,8 @@ def audit(
     chosen = next(iter(layout.tables)) if len(layout.tables) == 1 else None
     if measure is not None:
         chosen = _find("measure", [measure], layout.tables)[measure]
-    given = {"friedman": friedman, "iman_davenport": iman_davenport, "p": p}
-    given |= {"critical_difference": critical_difference}
-    statistics = {name: text for name, text in given.items() if text is not None}
+    given = zip(STATISTICS, (friedman, iman_davenport, p, critical_difference), strict=True)
+    statistics = {name: text for name, text in given if text is not None}
     if chosen is None and (statistics or means or leads or test_rows is not None):
         raise ValueError(f"The table has the measures {listing(layout.tables)}. Choose measure=.")
 
@@ -142,9 +138,9 @@ def audit(
     def read(in_rows: bool) -> tuple[dict[str, Order], list[Claim]]:
         orders, found = {}, []
         for name, scores in layout.tables.items():
-            said = higher_is_better if chosen in (None, name) else None
-            if said is None or chosen is None:
-                said = next((x for x in (labels.direction(name), said) if x is not None), None)
+            said = labels.direction(name)
+            if higher_is_better is not None and (name == chosen or (chosen, said) == (None, None)):
+                said = higher_is_better
             turned = scores.transposed() if in_rows else scores
             orders[name], claims = _settle(turned, said, layout, partial(check, name))
             found += claims
@@ -159,8 +155,13 @@ def audit(
             errors.append(error)
     if not attempts:
         raise errors[0]
-    fit = {way: _fit(found) for way, (_, found) in attempts.items()}
-    in_rows = max(fit, key=lambda way: fit[way])
+    # A statistic that fits only the table turned round is a slip, if the corner says how it runs.
+    headed = labels.CORNER.fullmatch(layout.corner)
+    fit = {
+        way: _fit([c for c in found if ":" in c.claim or not headed])
+        for way, (_, found) in attempts.items()
+    }
+    guess, in_rows = in_rows, max(fit, key=lambda way: fit[way])
     orders, found = attempts[in_rows]
     accuracy, auc = (
         [o.table for m, o in orders.items() if re.match(w, m, re.I)] for w in ("acc", "au(ro)?c")
@@ -168,7 +169,7 @@ def audit(
     if len(accuracy) == len(auc) == 1:
         found += check_areas(accuracy[0], auc[0], where)
     notes = [f"Set aside, as no scores: {listing(layout.aside)}."] * bool(layout.aside)
-    if len(fit) == 2 and fit[True] == fit[False] and not labels.CORNER.fullmatch(layout.corner):
+    if len(fit) == 2 and (in_rows != guess if headed else fit[True] == fit[False]):
         this, other = ("rows", "columns") if in_rows else ("columns", "rows")
         notes.append(f'Are the methods the {this} of your table? If not, give methods="{other}".')
     return Audit(orders, found, chosen, notes, alpha or 0.05)
@@ -180,19 +181,8 @@ def _cells(table: Any, names: Sequence[str] | None, sheet: str | None) -> Grid:
     if not isinstance(table, str | PathLike):
         raise TypeError(f"Give text, a path or a DataFrame, not a {type(table).__name__}.")
     if isinstance(table, PathLike) or re.fullmatch(r"[^\n\r<&|]{0,250}\w", table):
-        path = Path(table)
-        if path.stat().st_size > MAX_BYTES:
-            raise ValueError(f"{path.name} is past the limit of {MAX_BYTES >> 20} MB.")
-        if path.suffix.lower() in SHEETS:
-            from rsutils.tables.reading import read_cells
-
-            return Grid([list(map(plain, row)) for row in read_cells(path, sheet).to_numpy()])
-        if path.suffix.lower() in (".pdf", ".docx", ".doc", ".png", ".jpg"):
-            raise ValueError(f"Copy the table out of {path.name}, and give that text.")
-        from rsutils.tables.reading.files import _decode
-
-        table = _decode(path.read_bytes(), None)
-    return split(table) or split_at_spaces(table, names)
+        table = read_file(Path(table), sheet)
+    return table if isinstance(table, Grid) else split(table) or split_at_spaces(table, names)
 
 
 def _methods_in_rows(layout: Layout) -> tuple[bool, bool]:
@@ -254,8 +244,6 @@ def _check_text(
     order: Order, where: str, means: Mapping[str, str], leads: Mapping[tuple[str, str], str]
 ) -> list[Claim]:
     """Check the averages, and the gaps between them, that the paper's text states."""
-    if not (means or leads):
-        return []
     table, sign = order.table, 1 if order.higher_is_better else -1
     names = _find("method", [*means, *(name for pair in leads for name in pair)], table.columns)
     at = {name: table.columns.index(theirs) for name, theirs in names.items()}
@@ -270,19 +258,12 @@ def _check_text(
         found += judge(where, [f"mean: {names[name]}"], [typed("a mean", text)], own, unsure)
     for (first, second), text in leads.items():
         a, b, gaps = at[first], at[second], []
-        for r, share in product(readings, (False, True)):
-            if share and not r.value[b]:
-                continue
+        for r in readings:
             ends = np.array([r.value[a] - r.value[b], r.low[a] - r.high[b], r.high[a] - r.low[b]])
-            ends = sign * ends * (100 / r.value[b] if share else 1)
-            gaps.append(
-                Reading(
-                    r.name + "In percent of the second." * share,
-                    ends[0],
-                    ends[1:].min(),
-                    ends[1:].max(),
-                )
-            )
+            shares = {"In percent of the second.": 100 / r.value[b]} if r.value[b] else {}
+            for how, scale in ({"": 1} | shares).items():
+                value, *bounds = sign * scale * ends
+                gaps.append(Reading(r.name + how, value, min(bounds), max(bounds)))
         hidden = [
             Reading(d.name, None, -np.inf, np.inf) for d in doubts if np.isinf(d.high[[a, b]]).any()
         ]

@@ -32,6 +32,7 @@ class Entry(NamedTuple):
     bold: bool = False
     bracket: str = ""
     counts: tuple[int, ...] = ()
+    span: tuple[float, float] | None = None  # for a bound, such as "<0.05"
 
     @property
     def filled(self) -> bool:
@@ -92,5 +93,5 @@ def typed(what: str, printed: object) -> Entry:
 
 def interval(entry: Entry) -> tuple[float, float]:
     """Return the ends of all that could be printed so, whether it was rounded or cut short."""
-    below, above = (0.5 if entry.value > 0 else 1), 1
-    return entry.value - below * entry.unit, entry.value + above * entry.unit
+    below = 0.5 if entry.value > 0 else 1
+    return entry.span or (entry.value - below * entry.unit, entry.value + entry.unit)

@@ -16,6 +16,7 @@ DATA_NAME = re.compile(
 METHOD_NAME = re.compile(
     r"(?i)\b(ours?|proposed|baseline|svm|k-?nn|c4\.5|cart|bayes|forest|xgboost|mlp|lstm|bert)\b"
 )
+REFERENCE = re.compile(r"(?i)\b(raw|orig(inal)?|all|full|unreduced|oracle|upper)\b")
 # Columns that describe a data set or a model, and are no scores.
 FACT = re.compile(
     r"(?i)#.*|no\.?|id|index|year|[ndpc]|\|\w\||(n(o\.?|um\.?|umber)?( of)?[ _])?(instances|samples"
@@ -26,7 +27,6 @@ _HIGHER = (
     r"acc(uracy|uracies)?|au(ro)?c|f-?1|f-measure|precision|recall|kappa|nmi|ari|psnr|ssim|bleu"
 )
 _PART = r"mean|avg|average|std|sd|rank|best|worst|features|attributes|length|number"
-ACCURACY = re.compile(r"(?i)\b(acc(uracy)?|err(or)?)\b")
 MEASURE = re.compile(rf"(?i)[↑↓]|\b({_LOWER}|{_HIGHER}|{_PART})\b")
 _MEAN = r"(average[ds]?|avg|ave?|aver|means?)"
 _KINDS = {  # the first that fits all of a label's words, once the fillers are gone
@@ -35,11 +35,12 @@ _KINDS = {  # the first that fits all of a label's words, once the fillers are g
     "win/tie/loss": r"w(ins?)? ([td]|ties?|draws?) l(oss(es)?|oses?)?",
     "win/loss/tie": r"w(ins?)? l(oss(es)?|oses?)? ([td]|ties?|draws?)",
     "wins": r"(total )?(wins?|(times|count) best|best count|1 ?st( count)?|top 1 count)",
-    "mean": _MEAN,
+    "mean": rf"(macro )?{_MEAN}",
     "median": "median",
     "total": "total|sum|overall",
-    "other": r"p( val\w*)|(rel\w* )?(improv\w*|gain|diff(erence)?|δ|delta)|ties|draws|losses|std|sd"
-    rf"|(weighted|geometric|geo|harmonic) ?{_MEAN}|(friedman|wilcoxon)( .*)?|cd",
+    "other": rf"p( val\w*)|({_MEAN} )?(rel\w* )?(improv\w*|gain|diff(erence)?|δ|delta)"
+    rf"|(weighted|geometric|geo|harmonic) ?{_MEAN}|(friedman|wilcoxon)( .*)?|cd"
+    rf"|worst|m(ax|in)(imum)?|micro {_MEAN}|{_MEAN} (features|attributes|length|rules|reduct\w*)",
 }
 _FILLERS = rf"\b(?!loss)({_LOWER}|{_HIGHER}|of|no|num|number|scores?|(?<!p )values?|all)\b"
 
@@ -49,7 +50,9 @@ def summary_kind(label: str) -> str:
     """Say which summary a row with this label holds, or return "" if it holds data."""
     from rsutils.study.ranks import is_summary
 
-    words = re.sub(r"[\W_]+", " ", re.sub(r"(?<=.)\(.*\)", "", label.lower()))
+    if re.fullmatch(r"\+ ?/ ?[-−–=≈~] ?/ ?[-−–=≈~]", label):
+        return "win/tie/loss" if label[-1] in "-−–" else "win/loss/tie"
+    words = re.sub(r"[\W_]+", " ", re.sub(r"(?<=.)(\(.*\)|±.*)", "", label.lower()))
     words = " ".join(re.sub(_FILLERS, "", words).split())
     if words == "best" and words != label.lower():
         return "wins"  # as in "# best"

@@ -91,7 +91,7 @@ class _Line(NamedTuple):
 def lay_out(grid: Grid, names: Sequence[str] | None, ignore: Collection[str]) -> Layout:
     """Find the tables of scores in a grid. A cell that cannot be read is an error."""
     header, body, sections, caption = _parts(grid, names)
-    header, body = _split_pairs(header, body)
+    header, body = _split_pairs(*_join_deviations(header, body))
     mark = decimal_mark(cell for row in body for cell in row)
     entries = [[read_entry(cell, mark) for cell in row] for row in body]
     headings = list(zip(*header, strict=True))
@@ -176,6 +176,11 @@ def _parts(
             caption += " " + _joined(bare)
         elif bare in header:
             continue
+        elif (above := body or header) and _continues(bare, above[-1]):
+            above[-1][1:] = (
+                f"{a} {b}".strip() if not body or _is_score(a) else a
+                for a, b in zip(above[-1][1:], bare[1:], strict=True)
+            )
         elif not body and _heads(bare, scores, header, rows[-1]):
             short = not header and len(row) == width - 1 == len(used) - 1 and lengths[len(row)] == 1
             short = short and all(bare[:-1]) and not CORNER.fullmatch(bare[0])
@@ -202,6 +207,27 @@ def _heads(row: list[str], scores: int, header: list[list[str]], last: list[str]
     if header:
         return not scores and words > 0
     return words > scores or not any(re.search(r"\d[.,]\d", cell) for cell in row[1:])
+
+
+def _continues(row: list[str], above: list[str]) -> bool:
+    """Say whether a row only adds deviations, ranks or remarks in brackets to the row above."""
+    return row[0] in ("", _bare(above[0])) and all(cell[:1] in "(±" for cell in row[1:])
+
+
+def _join_deviations(
+    header: list[list[str]], body: list[list[str]]
+) -> tuple[list[list[str]], list[list[str]]]:
+    """Make one column of two under the same heading, if the second holds deviations or ranks."""
+    for c in range(len(body[0]) - 1, 1, -1):
+        joined = [f"{row[c - 1]} {_bare(row[c])}" for row in body]
+        spanned = all(row[c] == row[c - 1] for row in header)
+        marked = all(_bare(row[c])[:1] in "(±" for row in body) and not any(r[c] for r in header)
+        if (spanned or marked) and sum(map(_is_score, joined)) > len(body) / 2:
+            for row, cell in zip(body, joined, strict=True):
+                row[c - 1] = cell if _is_score(cell) else f"{row[c - 1]} ± {row[c]}".rstrip(" ±")
+            for row in header + body:
+                del row[c]
+    return header, body
 
 
 def _split_pairs(
@@ -244,13 +270,11 @@ def _roles(
         name = _joined(heading)
         if c and all(re.fullmatch(r"[\W\d]*\d\.\d[\W\d]*", _bare(row[c])) for row in body):
             numbers = len(body)  # so that what cannot be read is reported, and not set aside
-        if words > numbers and not scoring:
+        # A setting, such as a noise rate, that repeats under each name is part of the row's name.
+        repeats = all(len({row[at] for row in body} - {""}) <= len(body) / 2 for at in (0, c))
+        if (words > numbers or (repeats and labelling == [0])) and not scoring:
             labelling.append(c)
-        elif (
-            c
-            and not (words and not numbers)
-            and not (FACT.fullmatch(name) and (whole or not scoring))
-        ):
+        elif c and (numbers or not words) and not (FACT.fullmatch(name) and (whole or not scoring)):
             scoring.append(c)
     if not scoring:
         raise ValueError("No table of scores was found: no column holds numbers.")
@@ -350,8 +374,5 @@ def _with_ranks(tables: dict[str, Table]) -> dict[str, Table]:
         [s._replace(kind="mean rank") if s.kind == "mean" else s for s in summaries]
         for summaries in (places.below, places.beside)
     )
-    return {
-        name: replace(
-            table, entries=entries, below=table.below + below, beside=table.beside + beside
-        )
-    }
+    below, beside = table.below + below, table.beside + beside
+    return {name: replace(table, entries=entries, below=below, beside=beside)}

@@ -122,6 +122,8 @@ def _span(text: str) -> int:
 
 
 def _latex(text: str) -> Grid:
+    if re.search("\textbf|\toprule|\b(egin|f)", text):  # what Python makes of \t and \b
+        raise ValueError('Backslashes were lost. In Python, paste LaTeX as r"""...""".')
     text = re.sub(r"\\cmidrule *(\[[^]]*\])?\([^)]*\)", r"\\cmidrule", text)
     if not re.search(r"\\begin\{(tabular|longtable)", text):
         # Python turns \\ into \ unless the string is raw, so there a line's end ends the row.
@@ -154,7 +156,7 @@ def _latex_tools() -> tuple[Any, Any]:
 
     def wrapper(node: Any, l2tobj: Any) -> str:
         text = argument(node, l2tobj)
-        return text if node.macroname.endswith("box") else one_line(text)
+        return text if node.macroname.endswith(("box", "color")) else one_line(text)
 
     def bold(node: Any, l2tobj: Any) -> str:
         return BOLD + argument(node, l2tobj)
@@ -183,6 +185,7 @@ def _latex_tools() -> tuple[Any, Any]:
         prepend=True,
     )
     shown: dict[str, Any] = {"\\": _ROW, "tabularnewline": _ROW, "multicolumn": multicolumn}
+    shown |= {"textgreater": ">", "textless": "<", "textpm": "±"}
     shown |= dict.fromkeys(["bf", "bfseries", "boldmath"], BOLD) | dict.fromkeys(bolds, bold)
     shown |= dict.fromkeys(_WRAPPERS, wrapper) | dict.fromkeys(_SILENT, "")
     writing = latex2text.get_default_latex_context_db()

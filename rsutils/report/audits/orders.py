@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from rsutils.report.audits.labels import directions
+from rsutils.report.audits.labels import REFERENCE, directions
 from rsutils.report.audits.layout import Table
 from rsutils.report.audits.readings import unless_misread
 from rsutils.report.claims import Claim
@@ -86,18 +86,16 @@ def check_bold(order: Order, where: str) -> list[Claim]:
     best = (order.rank_bounds[0] == 1) & ~np.isnan(table.values)
     marked = bold.any(axis=1) & ~(bold | np.isnan(table.values)).all(axis=1)
     missed = marked & ~(bold & best).any(axis=1)
-    # A column that is never bold, though often best, is outside the contest, as an oracle is.
-    outside = ~bold.any(axis=0) & (best[missed].sum(axis=0) > 1)
+    # A column that is never bold, though often best or named "Raw", may be outside the contest.
+    named = np.array([bool(REFERENCE.search(name)) for name in table.columns])
+    outside = ~bold.any(axis=0) & (best[missed].sum(axis=0) > 1 - named)
     found = []
     for i in np.flatnonzero(marked):
         verdict, note = "reproduced", ""
         if not (bold[i] & ~order.beats[i][~outside].any(axis=0)).any():
             verdict, note = "differs", "A score that is not bold is better."
         elif missed[i]:
-            verdict, note = (
-                "inconclusive",
-                "The best is never bold, so it may be outside the contest.",
-            )
+            verdict, note = "inconclusive", "The best is never bold, and may be just a reference."
         elif (bold[i] & ~best[i]).any():
             verdict, note = "inconclusive", "Bold may also mark scores close to the best."
         printed, ours = (
@@ -105,15 +103,12 @@ def check_bold(order: Order, where: str) -> list[Claim]:
             for row in (bold[i], best[i])
         )
         found.append(Claim(where, f"bold: {table.rows[i]}", printed, ours, verdict, note))
-    if sum(claim.verdict == "reproduced" for claim in found) > 1:  # bold does mean the best
-        for row in (
-            s for s in table.below if s.kind == "mean" and any(e.filled for e in s.entries)
-        ):
-            alone = Table([row.label], table.columns, [row.entries], [], [])
-            found += (
-                [] if outside.any() else check_bold(Order(alone, order.higher_is_better), where)
-            )
-    return unless_misread(found, 0.4, 2, "bold may not mean the best of a row.")
+    if sum(c.verdict == "reproduced" for c in found) > 1 and not outside.any():  # bold means best
+        for row in table.below:
+            if row.kind == "mean" and any(entry.filled for entry in row.entries):
+                alone = Table([row.label], table.columns, [row.entries], [], [])
+                found += check_bold(Order(alone, order.higher_is_better), where)
+    return unless_misread(found, 2, "bold may not mean the best of a row.")
 
 
 def check_ranks(order: Order, where: str, either_way: bool) -> list[Claim]:
@@ -125,7 +120,7 @@ def check_ranks(order: Order, where: str, either_way: bool) -> list[Claim]:
         for sign in (1, -1)[: 1 + either_way]
     ]
     found = min(ways, key=lambda claims: sum(claim.verdict == "differs" for claim in claims))
-    return unless_misread(found, 0.6, 3, "the ranks may be those of another measure.")
+    return unless_misread(found, 3, "the ranks may be those of another measure.")
 
 
 def _rank_rows(order: Order, where: str, printed: np.ndarray, sign: int) -> Iterator[Claim]:
@@ -136,10 +131,7 @@ def _rank_rows(order: Order, where: str, printed: np.ndarray, sign: int) -> Iter
         verdict, note = "reproduced", "The best has the highest rank." * (sign < 0)
         if len(wrong := np.argwhere(order.beats[i] & (sign * row[:, None] >= sign * row))):
             better, worse = (table.columns[j] for j in wrong[0])
-            verdict, note = (
-                "differs",
-                f"{better} scores better than {worse}, and does not rank better.",
-            )
+            verdict, note = "differs", f"{better} beats {worse}, and does not rank better."
         elif not (np.isnan(row).any() or _is_ranking(row)):
             verdict, note = "differs", "No way of ranking ties gives these ranks."
         texts = (", ".join(f"{rank:g}" for rank in ranks) for ranks in (row, ours[i]))

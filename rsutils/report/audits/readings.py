@@ -82,14 +82,17 @@ def judge(
     return found
 
 
-def unless_misread(claims: list[Claim], share: float, least: int, reason: str) -> list[Claim]:
-    """Withdraw "differs" if most of a kind fail: we have then probably misread them."""
+def unless_misread(claims: list[Claim], least: int, reason: str) -> list[Claim]:
+    """If most of a kind fail, and at least `least`, withdraw "differs" for the reason given."""
     failed = sum(claim.verdict == "differs" for claim in claims)
-    if failed < max(least, share * len(claims)):
+    if failed < max(least, 0.6 * len(claims)):
         return claims
-    note = f"{failed} of {len(claims)} fail, so {reason}"
+    lead, verdict = f"{failed} of {len(claims)} fail", "inconclusive" if reason else "differs"
+    advice = "check that the table is whole, and what its caption says of this summary."
     return [
-        replace(c, verdict="inconclusive", note=note) if c.verdict == "differs" else c
+        replace(c, verdict=verdict, note=f"{lead}, so {reason or advice}")
+        if c.verdict == "differs"
+        else c
         for c in claims
     ]
 

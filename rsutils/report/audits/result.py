@@ -156,14 +156,9 @@ class Audit:
         tops = [frame.max(axis=None) for frame in (theirs, mine)]
         if min(tops) <= 1 and 10 < max(tops) <= 100:
             mine = mine * (100 if tops[0] > tops[1] else 0.01)
-        digits = max(
-            0, round(-np.log10(self._orders[self._chosen()].table.units.max(initial=0) or 1))
-        )
-        both = {
-            (m, side): frame[m]
-            for m in theirs
-            for side, frame in (("printed", theirs), ("ours", mine.round(max(digits, 1))))
-        }
+        unit = self._orders[self._chosen()].table.units.max(initial=0) or 1
+        sides = {"printed": theirs, "ours": mine.round(max(round(-np.log10(unit)), 1))}
+        both = {(m, side): frame[m] for m in theirs for side, frame in sides.items()}
         lines = ["The printed scores beside ours." if theirs.size else "No score could be paired."]
         for axis, pairs, known in zip(
             scores.axes, self._pairs(ours, aliases), ours.axes, strict=True
@@ -189,15 +184,11 @@ class Audit:
         tally = ", ".join(f"{verdict} {counts[verdict]}" for verdict in VERDICTS if counts[verdict])
         nothing = "Nothing to check: no average, rank, count of wins or bold score was found."
         parts += [*self.notes, f"Findings: {tally}." if tally else nothing]
-        doubted = [
-            c
-            for v in ("differs", "inconclusive", "unavailable")
-            for c in self.claims
-            if c.verdict == v
-        ]
-        parts += doubted[:12] + [f"The other {len(doubted) - 12} are in .findings."] * (
-            len(doubted) > 12
-        )
+        worst_first = ("differs", "inconclusive", "unavailable")
+        doubted = [c for verdict in worst_first for c in self.claims if c.verdict == verdict]
+        parts += doubted[:12]
+        if doubted[12:]:
+            parts.append(f"The other {len(doubted) - 12} are in .findings.")
         # A statistic that matched is worth a line, since it names the convention.
         parts += [c for c in self.claims if ":" not in c.claim and c not in doubted]
         return parts + [self._support(name, test) for name, test in self._comparisons.items()]

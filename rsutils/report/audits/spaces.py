@@ -11,6 +11,7 @@ from rsutils.report.audits.markup import BOLD, Grid, plain
 
 _CELL = rf"(?:{COUNTS}|{PAIR}|{BOLD}?{SCORE}|{GAP})(?= |$)"
 _CAPTION = re.compile(r"(?i)(table|tab\.) ?[\dIVX]+\b|(notes?|bold|the) ")
+_SCORES = re.compile(r"\d[.,]\d+\S*[\s±]+\S*\d[.,]\d+\S*\s*$")  # "The Mushroom 9.1 9.2" is a row
 # Ever bolder guesses at which spaces lie inside a heading.
 _JOINS = [
     r"(?i:(?<=data) (?=sets?\b))| (?=[(\[+↑↓%])|(?<=[+=,]) | (?==)",
@@ -23,7 +24,7 @@ _JOINS = [
 def split_at_spaces(text: str, names: Sequence[str] | None) -> Grid:
     """Take numbers from the end of each line. What is left before them is the row's name."""
     lines = [line for line in text.splitlines() if re.search(r"\w", line)]
-    caption = [line for line in lines if _CAPTION.match(line.strip())]
+    caption = [line for line in lines if _CAPTION.match(line.strip()) and not _SCORES.search(line)]
     lines = [line for line in lines if line not in caption]
     rows = [_cells(tidy(plain(line))) for line in lines]
     numbered = [row for row in rows if len(row) > 3 and row[1].isdigit()]
@@ -64,10 +65,8 @@ def _padded(row: list[str], headings: list[str]) -> list[str]:
         return row
     blank = [bool(FACT.fullmatch(heading)) for heading in headings]
     if summary_kind(name).startswith("win/"):
-        blank = [
-            b or bool(re.search(r"(?i)\b(ours?|proposed)\b", h))
-            for b, h in zip(blank, headings, strict=True)
-        ]
+        ours = [bool(re.search(r"(?i)\b(ours?|proposed)\b", heading)) for heading in headings]
+        blank = list(map(max, blank, ours))
     if len(cells) + sum(blank) != len(headings):
         return [name, *[""] * len(headings)]  # it is then reported as not checked
     return [name, *("" if b else cells.pop(0) for b in blank)]

@@ -22,6 +22,7 @@ _TESTS = {  # an argument's claim, the rows of the test that it may be, and the 
     "iman_davenport": ("Iman and Davenport's F", ["Iman-Davenport"], "statistic"),
     "p": ("Friedman's p", ["Friedman", "Iman-Davenport"], "p"),
 }
+STATISTICS = [*_TESTS, "critical_difference"]
 SMALLEST_P = 1e-9  # below it, programs print little but their own rounding error
 
 
@@ -45,30 +46,33 @@ def check_statistics(
 
 def _check_test(order: Order, where: str, argument: str, text: str) -> list[Claim]:
     claim, tests, column = _TESTS[argument]
-    below = isinstance(text, str) and bool(re.match(r"\s*[<≤]", text))
-    entry = typed(argument, text.strip()[1:] if below else text)
+    stated = re.fullmatch(r"(?i)\s*p?\s*([<≤>≥=])(.*)", str(text)) if column == "p" else None
+    entry, sign = typed(argument, stated[2] if stated else text), stated[1] if stated else "="
     if np.isnan(order.table.values).any():
         return [Claim(where, claim, entry.text, "", "inconclusive", "The table has gaps.")]
-    verdicts = []
-    for (source, *chi2, within), test in product(_statistics(order), tests):
-        value, *ends = (_from_chi2(x, *order.table.values.shape).at[test, column] for x in chi2)
-        low, high = sorted(ends)
-        if column == "p" and (below or entry.value < SMALLEST_P):
-            bound = max(entry.value, SMALLEST_P)
-            within = "reproduced" if value < bound else within
-            low, high = (0, np.inf) if low < bound else (np.inf, np.inf)
-        why = TIES * (within != "reproduced")
-        reading = Reading(f"{test}, {source}.", value, low, high, within, why)
+    span = None
+    if sign in ">≥":
+        span = (entry.value, 1.0)
+    elif column == "p" and (sign in "<≤" or entry.value < SMALLEST_P):
+        span = (0.0, max(entry.value, SMALLEST_P))
+    entry, verdicts = entry._replace(span=span), []
+    for reading in _test_readings(order, tests, column):
         verdicts += judge(where, [claim], [entry], [reading])
         if verdicts[-1].verdict == "reproduced":  # the likeliest conventions come first
             return verdicts[-1:]
-    if column == "p" and not below and (exact := _exact_p(order)) is not None:
-        verdicts += judge(where, [claim], [entry], [Reading("Friedman's exact test.", exact)])
-        verdicts.sort(key=lambda found: found.verdict != "reproduced")
     if possible := [found for found in verdicts if found.verdict != "differs"]:
         return possible[:1]
     note = f"{verdicts[0].note.partition('.')[0]}. No other convention that we try gives it."
     return [replace(verdicts[0], note=note)]
+
+
+def _test_readings(order: Order, tests: list[str], column: str) -> Iterator[Reading]:
+    for (source, *chi2, within), test in product(_statistics(order), tests):
+        value, *ends = (_from_chi2(x, *order.table.values.shape).at[test, column] for x in chi2)
+        why = TIES * (within != "reproduced")
+        yield Reading(f"{test}, {source}.", value, min(ends), max(ends), within, why)
+    if column == "p" and (exact := _exact_p(order)) is not None:
+        yield Reading("Friedman's exact test.", exact)
 
 
 def _exact_p(order: Order) -> float | None:
@@ -107,9 +111,6 @@ def _statistics(order: Order) -> Iterator[tuple[str, float, float, float, str]]:
         # The textbooks' formula, which magnifies the rounding of the mean ranks.
         return float(scale * ((means**2).sum() - k * centre**2))
 
-    def near(source: str, chi2: float) -> tuple[str, float, float, float, str]:
-        return source, chi2, chi2, chi2, "reproduced"
-
     tables = {"the printed ranks": order.printed_ranks, "the scores": order.ranks()}
     found = []
     for source, ranks in tables.items():
@@ -129,10 +130,10 @@ def _statistics(order: Order) -> Iterator[tuple[str, float, float, float, str]]:
     ]
     distinct = {round(chi2, 9): source for source, chi2 in reversed(found)}
     found = [(source, chi2) for source, chi2 in found if distinct[round(chi2, 9)] == source]
-    yield from (near(source, chi2) for source, chi2 in found)
+    yield from ((source, chi2, chi2, chi2, "reproduced") for source, chi2 in found)
     for source, chi2 in found:  # an F or a p may come from a chi-squared that was rounded first
         for rounded in {round(chi2, 2), round(chi2, 3), np.floor(chi2 * 100) / 100}:
-            yield near(f"{source}, and rounded", rounded)
+            yield f"{source}, and rounded", rounded, rounded, rounded, "reproduced"
     low, high, correction = _open_ties(order)
     for row in rows:
         gaps, units = np.abs([e.value - centre for e in row]), np.array([e.unit for e in row])
@@ -142,15 +143,9 @@ def _statistics(order: Order) -> Iterator[tuple[str, float, float, float, str]]:
             yield source, scale * (gaps**2).sum(), least, most, "reproduced"
     if correction < 1:
         slack = 0 if rows else 12 * n * 0.005  # what mean ranks of 2 decimals can add
-        said = order.printed_ranks is not None or bool(rows)
+        verdict = "inconclusive" if rows or order.printed_ranks is not None else "fitted"
         top = scale * high / max(correction, 1e-9) + slack
-        yield (
-            "from the scores",
-            found[0][1],
-            scale * low - 2 * slack,
-            top,
-            "inconclusive" if said else "fitted",
-        )
+        yield "from the scores", found[0][1], scale * low - 2 * slack, top, verdict
 
 
 def _open_ties(order: Order) -> tuple[float, float, float]:
@@ -159,13 +154,9 @@ def _open_ties(order: Order) -> tuple[float, float, float]:
 
     n, k = order.table.values.shape
     groups = [connected_components(~(beats | beats.T))[1] for beats in order.beats]
-    shared = np.array(
-        [
-            np.bincount(g, row)[g] / np.bincount(g)[g]
-            for g, row in zip(groups, order.ranks(), strict=True)
-        ]
-    )
-    means = shared.mean(axis=0) - (k + 1) / 2
+    ranks = zip(groups, order.ranks(), strict=True)
+    shared = [np.bincount(g, row)[g] / np.bincount(g)[g] for g, row in ranks]
+    means = np.mean(shared, axis=0) - (k + 1) / 2
     pull, reach, tied = 0.0, np.zeros(k), 0
     for labels in groups:
         for members in (labels == label for label in np.flatnonzero(np.bincount(labels) > 1)):
