@@ -24,7 +24,8 @@ def read_file(path: Path, name: str | None) -> Grid | str:
         raise ValueError(f"Copy the table out of {path.name}, and give that text.")
     if suffix not in SHEETS:
         data = path.read_bytes()
-        return data.decode(chardet.detect(data, include_encodings=ENCODINGS)["encoding"] or "utf-8")
+        encoding = chardet.detect(data, include_encodings=ENCODINGS)["encoding"]
+        return data.decode(encoding or "utf-8", errors="replace")
     cells = read_cells(path, name).map(plain)
     rows = cells.to_numpy().tolist()
     if suffix in (".xlsx", ".xlsm") and 0 < cells.size <= MAX_CELLS:
