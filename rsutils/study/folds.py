@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -18,6 +19,7 @@ from rsutils._checks import check_count
 from rsutils.study.classifiers import NearestNeighbours, vote
 from rsutils.study.scores import Prediction
 from rsutils.tables import DecisionTable
+from rsutils.tables.schema import UnseenCategoryWarning
 
 MAX_INDICATORS = 64  # the most frequent categories of an attribute get a column each
 
@@ -160,10 +162,12 @@ class Fold:
             return Prediction(shares, shares.argmax(axis=1))
         present, numbered = np.unique(labels, return_inverse=True)  # some classifiers allow no gap
         model = self.seeded(classifier if len(present) > 1 else DummyClassifier())
-        predicted = present[model.fit(training, numbered).predict(tested)]
-        probabilities = np.equal.outer(predicted, np.arange(classes)).astype(float)
-        if hasattr(model, "predict_proba"):
-            probabilities[:, present] = model.predict_proba(tested)
+        # A rare category is bound to turn up in the test rows alone.
+        with warnings.catch_warnings(action="ignore", category=UnseenCategoryWarning):
+            predicted = present[model.fit(training, numbered).predict(tested)]
+            probabilities = np.equal.outer(predicted, np.arange(classes)).astype(float)
+            if hasattr(model, "predict_proba"):
+                probabilities[:, present] = model.predict_proba(tested)
         # Where the classifier takes the most probable class, rounding errors do not break a tie.
         rounded, usual = probabilities.round(DECIMALS), predicted == probabilities.argmax(axis=1)
         return Prediction(rounded, np.where(usual, rounded.argmax(axis=1), predicted))

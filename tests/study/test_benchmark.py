@@ -186,6 +186,13 @@ def test_our_estimators_keep_an_attribute_that_looks_like_an_identifier():
     assert methods["rules"].not_identifiers is None
 
 
+def test_a_category_that_only_a_test_fold_holds_raises_no_warning(recwarn):
+    frame = pd.DataFrame({"colour": ["red", "blue"] * 20 + ["green"], "d": [0, 1] * 20 + [1]})
+    results = study.benchmark({"rules": rs.RuleClassifier()}, rs.DecisionTable(frame, "d"))
+    assert results.failures.empty
+    assert not recwarn
+
+
 def test_the_summary_says_what_was_averaged():
     results = study.benchmark({"m": study.sweep(first, n=[1, 2])}, WINE, hide=[0, 0.5])
     assert "averaged over 'hide', 'n'" in repr(results)
