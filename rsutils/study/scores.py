@@ -60,30 +60,9 @@ def over_classes(folds: NDArray[np.float64]) -> dict[str, NDArray]:
 
 
 def report(
-    truth: NDArray, probabilities: NDArray, predicted: NDArray | None = None
+    truth: NDArray, probabilities: NDArray, predicted: NDArray
 ) -> dict[str, float | NDArray]:
-    """Return accuracy, AUC, precision, recall, the geometric mean of those two, and the ROC curve.
-
-    Parameters
-    ----------
-    truth : ndarray of int, shape (objects,)
-    probabilities : ndarray of shape (objects, classes)
-    predicted : ndarray of int, optional
-        By default the most probable class, and the first of those that tie.
-
-    Returns
-    -------
-    dict
-        A class that is never predicted has precision 0. "ROC" holds the true positive rates at
-        `FALSE_POSITIVE_RATES`.
-
-    Examples
-    --------
-    >>> scores = report(np.array([0, 0, 1]), np.array([[0.9, 0.1], [0.4, 0.6], [0.2, 0.8]]))
-    >>> scores["AUC"], scores["precision"], scores["G-mean"]
-    (1.0, 0.75, 0.75)
-    """
-    predicted = probabilities.argmax(axis=1) if predicted is None else predicted
+    """Return every score of one set of predictions."""
     means = over_classes(by_class(truth, probabilities, predicted)[None])
     found = {name: mean[0] if name == "ROC" else mean.item() for name, mean in means.items()}
     return {"accuracy": accuracy(truth, predicted), **found}
