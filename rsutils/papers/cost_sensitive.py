@@ -3,13 +3,12 @@
 H. Zhao, F. Min and W. Zhu, *Mathematical Problems in Engineering* 2013, article 946070,
 doi:10.1155/2013/946070.
 
-Our copy of the paper has its prose but none of its formulas. Those here are reconstructed from
-the prose, from its few printed numbers and from our recollection of the method; the notebook says
-which is which. The exact optimum is ``rs.cheapest_reduct(Covering(neds, errors), costs)``.
+Our copy of the paper lacks its formulas. Notebook 04 says which of those here are fitted and which
+recalled. The exact optimum is ``rs.cheapest_reduct(Covering(neds, errors), costs)``.
 """
 
 import math
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import cast
@@ -19,7 +18,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from rsutils._arrays import unit_scaled
-from rsutils._checks import check_amount, listing
+from rsutils._checks import check_amount, check_count, listing
 from rsutils.rough.engine.neighbourhoods import Neighbourhoods
 from rsutils.rough.engine.runs import Runs, within_radius
 from rsutils.rough.engine.subsets import one_pass
@@ -72,7 +71,7 @@ def normalise(table: DecisionTable) -> DecisionTable:
 
 
 def error_ranges(neds: DecisionTable, precision: float = 0.01, factor: float = 1.0) -> pd.Series:
-    """Return the largest measurement error of each test: factor x precision x the column's mean.
+    """Return each test's error range (Definition 3): factor x precision x the column's mean.
 
     Parameters
     ----------
@@ -100,7 +99,7 @@ def error_ranges(neds: DecisionTable, precision: float = 0.01, factor: float = 1
 
 
 class Covering(Granules):
-    """The paper's granules: objects are neighbours within twice the error range on every test.
+    """The granules of Definition 8: neighbours are within twice the error range on every test.
 
     It keeps the counts that searches ask for, so pass one covering to try many price lists.
 
@@ -121,27 +120,31 @@ class Covering(Granules):
     def __init__(self, neds: DecisionTable, errors: Costs | None) -> None:
         ranges = as_dict(errors) if hasattr(errors, "items") else {}
         if absent := [name for name in check_table(neds).attributes if name not in ranges]:
-            raise ValueError(
-                f"errors must map each test to its range, and lacks {listing(absent)}."
-            )
-        radii = {a: 2 * check_amount("The error range", ranges[a], a) for a in neds.attributes}
-        runs = from_runs(partial(_within_errors, list(radii.values())))
+            raise ValueError(f"errors must give each test's range, and lacks {listing(absent)}.")
+        radii = [2 * check_amount("The error range", ranges[a], a) for a in neds.attributes]
+        runs = from_runs(partial(_within_errors, radii))
         super().__init__(neds, Relation("within twice the error range", runs))
         self._known: dict[tuple[frozenset[int], bool], NDArray] = {}
 
     def inconsistency(self, tests: Attributes) -> int:
-        """Count the neighbours of another class that the objects of the positive region have."""
-        return int(self.left(frozenset(self.positions(tests))))
+        """Count the neighbours of another class that the positive region has (Definition 13).
 
-    def left(self, subset: frozenset[int], with_each: bool = False) -> NDArray:
+        Parameters
+        ----------
+        tests : list of str
+
+        Returns
+        -------
+        int
+        """
+        return int(self._left(frozenset(self.positions(tests))))
+
+    def _left(self, subset: frozenset[int], with_each: bool = False) -> NDArray:
         """Return the `inconsistency` of tests known by position, or with each test added."""
         if (found := self._known.get((subset, with_each))) is None:
             state, tests = self._certain.narrow(subset), range(len(self.attributes))
-            found = (
-                state.try_each(tests, inconsistent_pairs)
-                if with_each
-                else inconsistent_pairs(state.counts())
-            )
+            count = inconsistent_pairs
+            found = state.try_each(tests, count) if with_each else count(state.counts())
             if len(self._known) * len(self.attributes) < MAX_KEPT:
                 self._known[subset, with_each] = found
         return found
@@ -149,8 +152,7 @@ class Covering(Granules):
     @cached_property
     def _certain(self) -> Neighbourhoods:
         """The neighbourhoods of the objects of the positive region."""
-        positive = check_reducible(self).discernibility.positive
-        return cast(Neighbourhoods, self.start).only(positive)
+        return cast(Neighbourhoods, self.start).only(check_reducible(self).discernibility.positive)
 
 
 @dataclass(frozen=True)
@@ -165,28 +167,34 @@ class Instruments:
         The error range of each test.
     grades : list of int
         How many tests each attribute has.
-
-    Examples
-    --------
-    >>> from rsutils import load_dataset
-    >>> add_tests(normalise(load_dataset("iris")), seed=0).table.attributes
-    ['SL', 'SL-1', 'SL-2', 'SW', 'SW-1', 'PL', 'PL-1', 'PW']
     """
 
     table: DecisionTable
     errors: pd.Series
     grades: list[int]
 
-    def random_costs(self, seed: int = 0) -> dict[Hashable, int]:
-        """Price each attribute's coarsest test from 1 to 100, and double it for each finer one."""
-        coarsest = np.random.default_rng(seed).integers(1, 101, len(self.grades)).tolist()
+    def random_costs(self, seed: int | Sequence[int] = 0, dearest: int = 100) -> dict:
+        """Draw a price for each attribute's coarsest test, and double it for each finer (Step 5).
+
+        Parameters
+        ----------
+        seed : int or list of int, default 0
+        dearest : int, default 100
+            A coarsest test costs a whole number from 1 to this.
+
+        Returns
+        -------
+        dict of name to int
+        """
+        check_count("dearest", dearest, least=1)
+        coarsest = np.random.default_rng(seed).integers(1, dearest + 1, len(self.grades)).tolist()
         pairs = zip(coarsest, self.grades, strict=True)
         costs = [cost << i for cost, grades in pairs for i in reversed(range(grades))]
         return dict(zip(self.table.attributes, costs, strict=True))
 
 
 def add_tests(
-    neds: DecisionTable, most: int = 2, precision: float = 0.01, seed: int = 0
+    neds: DecisionTable, most: int = 2, precision: float = 0.01, seed: int | Sequence[int] = 0
 ) -> Instruments:
     """Give each attribute up to `most` coarser tests (Steps 2 to 4 of Section 5.1).
 
@@ -195,12 +203,10 @@ def add_tests(
 
     Parameters
     ----------
-    neds : DecisionTable
-        From `normalise`.
-    most : int, default 2
-    precision : float, default 0.01
+    neds, precision
         As in `error_ranges`.
-    seed : int, default 0
+    most : int, default 2
+    seed : int or list of int, default 0
 
     Returns
     -------
@@ -232,11 +238,10 @@ def weighted_reduct(
     *,
     exponent: float | None = None,
 ) -> Selection:
-    """Find a cheap reduct by the paper's Algorithm 1: add by weighted gain, then delete.
+    """Find a reduct that is cheap, though not always the cheapest, by the paper's Algorithm 1.
 
-    The gain of a test is the number of inconsistent neighbours that it removes from objects of the
-    positive region. Deletion goes from the dearest test down. Ties go to the first column. The
-    result is a reduct, but not always the cheapest.
+    It adds tests by their weighted gain, which is the fall in `Covering.inconsistency`. Then it
+    deletes the needless ones, from the dearest down. Ties go to the first column.
 
     Parameters
     ----------
@@ -258,15 +263,21 @@ def weighted_reduct(
     --------
     >>> from rsutils import load_dataset
     >>> neds = normalise(load_dataset("iris"))
-    >>> costs = {"SL": 1, "SW": 2, "PL": 9, "PW": 3}
-    >>> weighted_reduct(neds, costs, error_ranges(neds), delta=2).cost
+    >>> weighted_reduct(neds, {"SL": 1, "SW": 2, "PL": 9, "PW": 3}, error_ranges(neds)).cost
     6.0
     """
-    if exponent is None:
-        return competition(neds, costs, errors, [2 if delta is None else delta])
-    if delta is not None:
+    covering = _as_covering(neds, errors)
+    prices = np.array(price_list(covering.attributes, costs))
+    if not prices.all():
+        free = listing(covering.table.X.columns[prices == 0])
+        raise ValueError(f"The cost of {free} is 0. Only rs.cheapest_reduct takes free tests.")
+    if delta is not None and exponent is not None:
         raise ValueError("Give either delta or exponent: they are two different weightings.")
-    return competition(neds, costs, errors, [], [exponent])
+    delta = 2 if delta is None else delta
+    if not 0 <= (delta if exponent is None else -exponent) < math.inf:
+        raise ValueError("Give a delta of 0 or more, or an exponent of 0 or less.")
+    weights = 1 + delta / prices if exponent is None else prices**exponent
+    return _add_then_delete(covering, prices, weights)
 
 
 def competition(
@@ -296,23 +307,11 @@ def competition(
     >>> competition(neds, {"SL": 1, "SW": 2, "PL": 9, "PW": 3}, error_ranges(neds)).cost
     6.0
     """
-    if isinstance(neds, Covering) and errors is not None:
-        raise ValueError("A Covering has its own error ranges. Leave out errors=.")
-    covering = neds if isinstance(neds, Covering) else Covering(neds, errors)
-    prices = np.array(price_list(covering.attributes, costs))
-    deltas, exponents = list(deltas), list(exponents)
-    if not prices.all():
-        free = covering.table.X.columns[prices == 0]
-        raise ValueError(
-            f"The heuristic divides by costs, and that of {listing(free)} "
-            "is 0. rs.cheapest_reduct takes free tests."
-        )
-    if not (deltas or exponents) or not all(
-        0 <= x < math.inf for x in [*deltas, *np.negative(exponents)]
-    ):
-        raise ValueError("Give at least one delta of 0 or more, or one exponent of 0 or less.")
-    weights = [1 + delta / prices for delta in deltas] + [prices**power for power in exponents]
-    return min((_add_then_delete(covering, prices, w) for w in weights), key=lambda s: s.cost or 0)
+    run = partial(weighted_reduct, _as_covering(neds, errors), costs)
+    found = [run(delta=delta) for delta in deltas] + [run(exponent=power) for power in exponents]
+    if not found:
+        raise ValueError("Give at least one delta, or one exponent.")
+    return min(found, key=lambda reduct: reduct.cost or 0)
 
 
 def exceeding_factors(found: ArrayLike, optimal: ArrayLike) -> dict[str, float]:
@@ -334,32 +333,35 @@ def exceeding_factors(found: ArrayLike, optimal: ArrayLike) -> dict[str, float]:
     >>> exceeding_factors([10, 15], [10, 10])
     {'FOF': 0.5, 'MEF': 0.5, 'AEF': 0.25}
     """
-    ratios = np.divide(
-        found, optimal, out=np.ones(np.shape(found)), where=np.not_equal(found, optimal)
-    )
-    excess = (ratios - 1).round(12)
+    exact = np.equal(found, optimal)  # also where both are 0
+    excess = (np.divide(found, optimal, out=np.ones(exact.shape), where=~exact) - 1).round(12)
     factors = {"FOF": np.mean(excess == 0), "MEF": excess.max(), "AEF": excess.mean()}
     return {name: float(value) for name, value in factors.items()}
 
 
 def _add_then_delete(covering: Covering, prices: NDArray, weights: NDArray) -> Selection:
     """Run Algorithm 1 with one weight for each test."""
-    if weights.min() < 1e-6:  # keeps the scores clear of the margin for ties
-        weights = weights / weights.min()
-    search, inconsistent = Search(covering.attributes), covering.left(frozenset())
+    weights = weights / weights.min() if weights.min() < 1e-6 else weights  # or all would tie
+    search, inconsistent = Search(covering.attributes), covering._left(frozenset())
     search.reason = "no inconsistent neighbour is left"
     for candidates in search:
         if not inconsistent:
             break
-        left = covering.left(frozenset(search.chosen), with_each=True)[candidates]
+        left = covering._left(frozenset(search.chosen), with_each=True)[candidates]
         scores = (inconsistent - left) * weights[candidates]
         inconsistent = left[best := first_best([scores])]
         search.add(best, {"score": scores, "inconsistent": left})
     dearest_first = sorted(search.chosen, key=lambda test: (-prices[test], test))
-    for test in one_pass(dearest_first, lambda rest: not covering.left(frozenset(rest))):
+    for test in one_pass(dearest_first, lambda rest: not covering._left(frozenset(rest))):
         search.drop(test)
     cost = math.fsum(prices[search.chosen])
     return search.result(dependency=covering.discernibility.dependency, cost=cost)
+
+
+def _as_covering(neds: DecisionTable | Covering, errors: Costs | None) -> Covering:
+    if isinstance(neds, Covering) and errors is not None:
+        raise ValueError("A Covering has its own error ranges. Leave out errors=.")
+    return neds if isinstance(neds, Covering) else Covering(neds, errors)
 
 
 def _within_errors(radii: list[float], neds: DecisionTable, test: int) -> Runs:

@@ -46,6 +46,7 @@ def test_a_coarser_test_is_cheaper_and_never_parts_what_the_original_joins():
     assert all(test.split("-")[0] in cell for cell in parts for test in cell)
     costs = made.random_costs(1)
     assert costs["SL"] == 2 * costs["SL-1"] == 4 * costs["SL-2"] <= 400
+    assert {made.random_costs([0, i], dearest=3)["SL-2"] for i in range(30)} == {1, 2, 3}
 
 
 @pytest.mark.parametrize(
@@ -56,6 +57,10 @@ def test_a_coarser_test_is_cheaper_and_never_parts_what_the_original_joins():
         (lambda: cs.weighted_reduct(NEDS, COSTS | {"PL": 0}, ERRORS), "'PL' is 0"),
         (lambda: cs.weighted_reduct(NEDS, COSTS, ERRORS, 2, exponent=-1), "either"),
         (lambda: cs.weighted_reduct(NEDS, COSTS, ERRORS, -2), "delta of 0 or more"),
+        (lambda: cs.weighted_reduct(NEDS, COSTS, ERRORS, exponent=1), "exponent of 0 or less"),
+        (lambda: cs.competition(NEDS, COSTS, ERRORS, []), "at least one"),
+        (lambda: cs.competition(cs.Covering(NEDS, ERRORS), COSTS, ERRORS), "Leave out"),
+        (lambda: cs.Covering(NEDS, ERRORS.drop("PW")), "lacks 'PW'"),
     ],
 )
 def test_bad_input_is_explained(call, message):
