@@ -1,7 +1,6 @@
 """Minimal test cost reducts of data with normally distributed measurement errors.
 
-H. Zhao, F. Min and W. Zhu, *Mathematical Problems in Engineering* 2013, article 946070,
-doi:10.1155/2013/946070.
+H. Zhao, F. Min and W. Zhu, *Mathematical Problems in Engineering* (2013), doi:10.1155/2013/946070.
 
 Our copy of the paper lacks its formulas. Notebook 04 says which of those here are fitted and which
 recalled. The exact optimum is ``rs.cheapest_reduct(Covering(neds, errors), costs)``.
@@ -325,8 +324,7 @@ def exceeding_factors(found: ArrayLike, optimal: ArrayLike) -> dict[str, float]:
     Returns
     -------
     dict
-        FOF, the share of cases where it found the optimum, and MEF and AEF, the most and the
-        average by which it exceeded the optimum, as a share of it.
+        FOF, the share of optimal cases, and MEF and AEF, the maximal and average relative excess.
 
     Examples
     --------
