@@ -30,12 +30,12 @@ def refresh(folder: Path, fresh: Iterable[Path]) -> None:
     if not old and not new:
         return
     folder.mkdir(parents=True, exist_ok=True)
-    for path in [path for path in folder.iterdir() if path.name in old or path.name in new]:
+    for path in [path for path in folder.iterdir() if path.name in old | new]:
         if path.is_file() and _digest(path) in (old.get(path.name), new.get(path.name)):
             path.unlink()
-        elif path.name in new:
-            _set_aside(path)
     for name, source in sources.items():
+        if (folder / name).exists():  # on Windows and macOS, in any letter case
+            _set_aside(folder / name)
         shutil.copyfile(source, folder / name)
     (folder / RECORD).write_text(json.dumps(new, indent=1) + "\n", encoding="utf-8", newline="\n")
 
