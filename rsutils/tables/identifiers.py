@@ -18,13 +18,19 @@ from rsutils.tables.columns import BOXED_NUMBERS, DATES
 # Fewer values than this can all differ by chance, as they do in a textbook's table.
 MANY, MANY_IF_HEADED_SO = 15, 5
 
-_OWNER = "(patient|record|case|serial|subject|customer|client|student|account|invoice|phone|id)"
-NAMING = re.compile(
-    rf"(.* )?(id|uuid|identifier|name|surname)|{_OWNER} ?(id|no|nr|num|number|code)"
-    r"|id .*|patient|record|serial|subject"
+NUMBERING = re.compile(
+    r"(patient|record|case|serial|subject|participant|respondent|sample|customer|client|user"
+    r"|member|employee|student|account|invoice|order|ticket|transaction|phone|id)"
+    r"( ?(id|no|nr|num|number|code))+|patient|participant|respondent|mrn|ssn"
 )
-COUNTING = re.compile(r"|no|nr|index|row|unnamed 0")
-DATING = re.compile(r"(.* )?(date|timestamp)|date .*")
+NAMING = re.compile(
+    rf"{NUMBERING.pattern}|(.* )?(id|uuid|identifier|name|surname)|id .*|record|serial|subject"
+    "|编号|序号"
+)
+MAY_BE_KINDS = re.compile(r".* name|subject")  # a drug's name, or a school subject
+COUNTING = re.compile(r"|no|nr|index|row|case|obs|unnamed 0")
+DATING = re.compile(r"(.* )?(date|time ?stamp)|date .*")
+LEAST_DATE = 10_000  # as 20250415, a spreadsheet's serial or Unix time; less is a year or a count
 HEADED = re.compile("|".join(kind.pattern for kind in (NAMING, COUNTING, DATING)))
 MEASURING = re.compile(
     r"\b(dose|dosage|salary|wage|income|price|cost|amount|age|year|weight|height|length|size"
@@ -55,11 +61,11 @@ def find_identifiers(
     known, span = len(values) - np.isnan(values.T[wide]).sum(axis=1), span[wide]
     many = span >= MANY
     dense = many & (0.9 * known <= span) & (span <= 3 * known)
-    headings = _spell([names[i] for i in wide])
-    for i, heading, is_many, is_dense in zip(wide.tolist(), headings, many, dense, strict=True):
+    varied, headings = many | (span == known), _spell([names[i] for i in wide])
+    for i, heading, is_varied, is_dense in zip(wide, headings, varied, dense, strict=True):
         name = names[i]
         codes = i in contents or name in coded
-        suspect = is_dense or codes and is_many or HEADED.fullmatch(heading)
+        suspect = is_dense or codes and is_varied or HEADED.fullmatch(heading)
         if suspect and is_identifier(frame[name], coded=name in coded):
             found.add(name)
     return found
@@ -73,11 +79,7 @@ def _spell(names: list[Hashable]) -> list[str]:
 
 
 def is_identifier(column: pd.Series, *, coded: bool = False, leading: bool = False) -> bool:
-    """Judge one column by its name and its known values.
-
-    Its numbers count as text if they are `coded`. A `leading` column stands where a file keeps its
-    row labels, so that fewer rows are evidence enough.
-    """
+    """Judge a column. `coded` numbers count as text, and a `leading` column needs fewer rows."""
     if getattr(column.dtype, "ordered", False):  # grades or intervals
         return False
     known, [heading] = column.dropna(), _spell([column.name])
@@ -90,11 +92,17 @@ def is_identifier(column: pd.Series, *, coded: bool = False, leading: bool = Fal
     is_numeric = len(numbers) >= 0.9 * len(distinct)
     if len(distinct) < (2 if leading else MANY_IF_HEADED_SO) or is_numeric and (numbers % 1).any():
         return False
-    if len(distinct) >= MANY and (DATING.fullmatch(heading) or _are_written_dates(distinct)):
+    repeats, many = len(known) - len(distinct), len(distinct) >= MANY
+    dated = DATING.fullmatch(heading) and not (is_numeric and numbers.min() < LEAST_DATE)
+    if (many or not repeats) and (dated or _are_written_dates(distinct)):
         return True
+    if many and NUMBERING.fullmatch(heading) and not heading.endswith("code"):
+        return True  # however often each patient comes
+    if NAMING.fullmatch(heading) and not MAY_BE_KINDS.fullmatch(heading):
+        return len(distinct) > len(known) / 2
     if NAMING.fullmatch(heading):
-        return len(distinct) > len(known) / 2  # a patient may come twice
-    counting, repeats = bool(COUNTING.fullmatch(heading)), len(known) - len(distinct)
+        return repeats < len(known) / (2 if many else 10)
+    counting = bool(COUNTING.fullmatch(heading))
     if MEASURING.search(heading) or repeats > len(known) / 10:
         return False
     if coded or not is_numeric:

@@ -17,6 +17,9 @@ IDENTIFIERS = {
     "with gaps": np.where(np.arange(N) % 9, np.arange(N), np.nan),
     "PatientID": RNG.integers(10**6, size=N),
     "patient_no": np.arange(N) * 2 // 3 * 17,
+    "Sample code number": RNG.permutation(N) * 9973,
+    "userid": RNG.permutation(N) * 9973,
+    "patient_id": np.arange(N) // 3 * 17,
     "who": [f"R{i * 7}" for i in range(N)],
     "as category": pd.Categorical([f"R{i}" for i in range(N)]),
     "id": [*map(str, range(N - 1)), "17b"],
@@ -41,6 +44,9 @@ ATTRIBUTES = {
     "number of visits": RNG.integers(200, size=N),
     "store_id": RNG.integers(6, size=N),
     "town": RNG.integers(20, size=N).astype(str),
+    "days to due date": np.arange(N) % 40,
+    "birth date": np.arange(N) % 40 + 1950,
+    "transaction code": np.arange(N) % 20,
     "band": pd.cut(np.arange(N), N),
 }
 
@@ -72,6 +78,13 @@ def test_a_measurement_stays_in_any_order_of_the_rows(name, values):
 def test_a_textbooks_table_loses_only_what_is_headed_as_an_identifier():
     frame = pd.DataFrame({"a": range(8), "colour": list("pqrstuvw"), "No.": range(1, 9), "d": 0})
     assert rs.DecisionTable(frame, "d").identifiers == ["No."]
+
+
+def test_a_short_table_loses_its_dates_and_keeps_its_kinds():
+    kinds = list("abcdeabc")
+    days = [f"2024-03-{day:02}" for day in range(1, 9)]
+    frame = pd.DataFrame({"subject": kinds, "drug name": kinds, "seen": days, "d": 0})
+    assert rs.DecisionTable(frame.assign(case=range(101, 109)), "d").identifiers == ["seen", "case"]
 
 
 @pytest.mark.parametrize("values", [range(8), range(1, 9), [f"x{i}" for i in range(8)]])
