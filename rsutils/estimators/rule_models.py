@@ -13,12 +13,13 @@ from sklearn.utils import Tags, assert_all_finite
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
-from rsutils._checks import check_choice, check_frame
+from rsutils._checks import check_frame
 from rsutils.estimators.inputs import as_frame
 from rsutils.rough.rules import Rules
 from rsutils.tables import DecisionTable, as_list
 from rsutils.tables.columns import as_pandas
 from rsutils.tables.schema import Schema
+from rsutils.tables.table import table_keeping
 
 Names = Sequence[Hashable] | None
 
@@ -75,18 +76,12 @@ class RuleModel(ClassifierMixin, BaseEstimator):
         assert_all_finite(labels, input_name="y")
         check_classification_targets(labels)
         self.classes_, numbers = np.unique(labels, return_inverse=True)
-        wanted, columns, decision = as_list(self.not_identifiers), frame.columns.tolist(), "y"
-        for name in wanted:
-            check_choice("attribute", name, columns)
+        columns, decision = frame.columns.tolist(), "y"
         while decision in frame:
             decision += "_"
         frame = pd.concat([frame, pd.Series(numbers, frame.index, name=decision)], axis=1)
-        coded, aside = [*as_list(self.categorical), decision], None
-        if wanted:  # blanked out, they cannot be taken for identifiers
-            blanked = frame.copy(deep=False)
-            blanked[wanted] = 0
-            aside = DecisionTable(blanked, decision, coded).identifiers
-        table = DecisionTable(frame, decision, coded, aside)
+        coded = [*as_list(self.categorical), decision]
+        table = table_keeping(frame, decision, coded, self.not_identifiers)
         self.identifiers_ = table.identifiers
         name = getattr(y, "name", None)
         self.schema_ = replace(Schema.of(table), decision=None if name == "" else name)

@@ -12,7 +12,7 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
-from rsutils._checks import check_choice, listing
+from rsutils._checks import listing
 from rsutils.estimators.fuzzy_selection import select_attributes
 from rsutils.estimators.inputs import as_frame
 from rsutils.papers import semi_supervised, variable_granularity
@@ -21,6 +21,7 @@ from rsutils.rough.relations import Missing, Radius, default_radius
 from rsutils.rough.selection import Selection
 from rsutils.tables import DecisionTable, as_list
 from rsutils.tables.schema import Schema
+from rsutils.tables.table import table_keeping
 
 Names = Sequence[Hashable] | None
 
@@ -55,7 +56,9 @@ class _Selector(SelectorMixin, BaseEstimator):
         decision = "y"
         while decision in frame:
             decision += "_"
-        table = self._table(frame.assign(**{decision: labels.array}), decision)
+        labelled = frame.assign(**{decision: labels.array})
+        categorical = getattr(self, "categorical", None)
+        table = table_keeping(labelled, decision, categorical, self.not_identifiers)
         self.selection_, self.schema_ = self._select(table), Schema.of(table)
         if table.identifiers:
             aside = listing(table.identifiers)
@@ -71,20 +74,6 @@ class _Selector(SelectorMixin, BaseEstimator):
         if names is not None and isinstance(X, pd.DataFrame) and list(X) == self.schema_.names:
             X = X.reindex(columns=names, fill_value=0)
         return super().transform(X)
-
-    def _table(self, frame: pd.DataFrame, decision: str) -> DecisionTable:
-        """Make the table, with the columns that `not_identifiers` names among its attributes."""
-        categorical, wanted = getattr(self, "categorical", None), as_list(self.not_identifiers)
-        columns = dict.fromkeys(frame.columns.tolist()[:-1])
-        for name in wanted:
-            check_choice("attribute", name, columns)
-        if not wanted:
-            return DecisionTable(frame, decision, categorical)
-        # Blanked out, the wanted columns cannot be taken for identifiers.
-        blanked = frame.copy(deep=False)
-        blanked[wanted] = 0
-        aside = DecisionTable(blanked, decision, categorical).identifiers
-        return DecisionTable(frame, decision, categorical, aside)
 
     def _get_support_mask(self) -> NDArray[np.bool_]:
         check_is_fitted(self)

@@ -30,10 +30,7 @@ def as_pandas(frame: Any) -> Any:
 
 
 def encode(frame: pd.DataFrame) -> tuple[NDArray[np.float64], dict[int, str]]:
-    """Return the cells as numbers, and by position what each column of other things holds.
-
-    Whatever is not a number becomes its rank in its column, and a gap becomes NaN.
-    """
+    """Return the cells as numbers or ranks, and by position what each other column holds."""
     is_number = np.array([dtype.kind in "iuf" for dtype in frame.dtypes.tolist()], bool)
     if is_number.all():
         return as_numbers(frame), {}

@@ -135,16 +135,19 @@ def load_example(name: str) -> DecisionTable:
 
 @cache
 def _catalogue() -> dict[str, dict[str, Any]]:
+    """Return what the catalogue says of each data set."""
     return tomllib.loads((DATA / "catalogue.toml").read_text(encoding="utf-8"))
 
 
 def _read(path: Path | StringIO, index_col: int | None = None) -> pd.DataFrame:
+    """Read one of our own files, in which only an empty cell and "?" are gaps."""
     return pd.read_csv(
         path, index_col=index_col, keep_default_na=False, na_values=["", "?"], encoding="utf-8"
     )
 
 
 def _external(name: str, entry: dict[str, Any]) -> pd.DataFrame:
+    """Return a data set that is not bundled, from the user's folder or from OpenML."""
     rows, attributes = entry["rows"], entry["attributes"]
     folder = os.environ.get("RSUTILS_DATA")
     files = [Path(folder, name + ending) for ending in (".csv", ".csv.gz")] if folder else []
@@ -167,6 +170,7 @@ def _external(name: str, entry: dict[str, Any]) -> pd.DataFrame:
 
 
 def _download(entry: dict[str, Any], way_out: str) -> pd.DataFrame:
+    """Fetch a data set from OpenML."""
     from sklearn.datasets import fetch_openml
 
     try:

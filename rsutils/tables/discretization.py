@@ -20,16 +20,7 @@ def cut_points(
     method: Method = "quantile",
     labels: NDArray[np.intp] | None = None,
 ) -> list[float]:
-    """Choose up to ``bins - 1`` cuts for one column; a value at a cut goes to the upper side.
-
-    A column with no more than `bins` distinct values keeps them all apart, unless supervised.
-
-    Examples
-    --------
-    >>> values, labels = np.array([1.0, 2, 3, 9]), np.array([0, 1, 1, 1])
-    >>> [cut_points(values, 2, m, labels) for m in ("quantile", "width", "supervised")]
-    [[2.5], [5.0], [1.5]]
-    """
+    """Choose up to ``bins - 1`` cuts for one column; a value at a cut goes to the upper side."""
     check_choice("method", method, ["quantile", "width", "supervised"])
     check_count("bins", bins, least=2)
     if method != "supervised" or labels is None:
@@ -73,13 +64,7 @@ def interval_numbers(values: NDArray[np.float64], cuts: ArrayLike) -> NDArray[np
 
 
 def intervals(values: NDArray[np.float64], cuts: Iterable[float]) -> pd.Categorical:
-    """Return the `Interval` that each value lies in. Gaps stay gaps.
-
-    Examples
-    --------
-    >>> intervals(np.array([36.5, 38.0, 40.0, np.nan]), [37, 39]).tolist()
-    ['< 37', '37 to 39', '≥ 39', nan]
-    """
+    """Return the `Interval` that each value lies in. Gaps stay gaps."""
     points = np.unique(np.array(list(cuts), float))
     if not np.isfinite(points).all():
         raise ValueError(f"Cut points must be finite numbers, not {points.tolist()}.")

@@ -363,7 +363,8 @@ class DecisionTable:
         Parameters
         ----------
         bins : int, default 4
-            The most intervals. A value at a cut goes to the upper one.
+            The most intervals. A value at a cut goes to the upper one. A column with no more
+            distinct values than this keeps them all apart, unless the method is "supervised".
         method : {"quantile", "width", "supervised"}, default "quantile"
             Equal counts, equal widths, or the cuts that most lower the entropy of the labels.
         cuts : dict of name to numbers, optional
@@ -439,6 +440,21 @@ class DecisionTable:
         kinds = [*np.where(self.is_categorical, "categorical", "numeric"), "decision"]
         frame.columns = pd.MultiIndex.from_arrays([frame.columns, kinds])
         return preview(self._summary(), frame)
+
+
+def table_keeping(
+    frame: pd.DataFrame, decision: Hashable, categorical: Attributes | None, wanted: Attributes
+) -> DecisionTable:
+    """Make a table that has the `wanted` columns as attributes, even if they look like ids."""
+    if not (names := as_list(wanted)):
+        return DecisionTable(frame, decision, categorical)
+    columns = dict.fromkeys(name for name in frame.columns.tolist() if name != decision)
+    blanked = frame.copy(deep=False)
+    for name in names:
+        check_choice("attribute", name, columns)
+        blanked[name] = 0
+    aside = DecisionTable(blanked, decision, categorical).identifiers
+    return DecisionTable(frame, decision, categorical, aside)
 
 
 def check_table(table: DecisionTable) -> DecisionTable:

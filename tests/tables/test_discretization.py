@@ -22,6 +22,12 @@ def test_a_value_at_an_equal_width_cut_goes_up():
     assert found.tolist() == ["< 0.1", "0.1 to 0.2", "0.2 to 0.3", "≥ 0.3", "≥ 0.3", "< 0.1"]
 
 
+def test_each_method_cuts_in_its_own_place():
+    table = column([1.0, 2, 3, 9], [0, 1, 1, 1])
+    cuts = [table.cut_points(2, method)["a"] for method in ("quantile", "width", "supervised")]
+    assert cuts == [[2.5], [5.0], [1.5]]
+
+
 def test_a_mostly_zero_column_is_not_flattened():
     assert column([0] * 50 + [1, 2, 3, 4, 5]).discretize().X["a"].nunique() == 2
 
