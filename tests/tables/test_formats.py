@@ -61,6 +61,8 @@ def test_signs_of_a_gap_can_be_values(save):
         rs.read_table(FILES / "regions.csv", "sold", not_missing="NA")
     table = rs.read_table(FILES / "regions.csv", "sold", not_missing=["NA", "*"])
     assert table.X.loc[1].tolist() == ["NA", "*"]
+    with pytest.raises(ValueError, match=r"not_missing=\['NA'\]"):
+        rs.read_table(save("t.csv", "a,d\nNA,y\nEU,n\nLATAM,n\nother,y\n"), "d")
     gaps = save("t.csv", "a,b,c,d\nNA,NA,NA,y\n1,red,TRUE,n\n")
     assert rs.read_table(gaps, "d").X.loc[0].isna().all()
 
@@ -101,6 +103,17 @@ def test_encodings(save):
     assert rs.read_table(save("t.csv", "a,d\n£5,y\n".encode("cp1252")), "d").X["a"][0] == 5
 
 
+WESTERN = ["año;niño", "fièvre;très", "naïve;è", "kg/m³;½", "nº;¥100", "Müller;Genève", "Ø;×"]
+OTHERS = [("年龄;是", "gbk"), ("年齢;はい", "cp932"), ("płeć;może", "cp1250"), ("пол;да", "cp1251")]
+
+
+@pytest.mark.parametrize(("words", "encoding"), [*((w, "cp1252") for w in WESTERN), *OTHERS])
+def test_a_file_of_few_words_is_read_as_typed(save, words, encoding):
+    name, value = words.split(";")
+    text = f"n;{name};d\n" + "".join(f"{i % 3};{value};yes\n" for i in range(12))
+    assert rs.read_table(save("t.csv", text.encode(encoding)), "d").X[name][0] == value
+
+
 @pytest.mark.parametrize(
     ("word", "encoding"), [("высокая", "cp1251"), ("élevée", "cp1252"), ("Łódź", "utf-8")]
 )
@@ -115,6 +128,7 @@ def test_a_late_foreign_word_is_read_as_typed(save, word, encoding):
         ("1.5,3,1\n2.5,4,2\n.5,3,1\n\n", -1),
         ("1,1.5,3\n2,2.5,4\n1,0.5,3\n", 0),
         (" 1.5  3.0 1 \n 2.5  4.0 2\n 0.5\t3.0 1\n\x1a", 2),
+        ("1,5 3,0 1\n2,5 4,0 2\n0,5 3,0 1\n", -1),
         ("1,5;3;1;\n2,5;4;2;\n0,5;3;1;\n", -1),
     ],
 )
@@ -126,6 +140,11 @@ def test_text_without_a_header(save, text, decision):
         rs.read_table(path, decision)
     with pytest.raises(ValueError, match="position"):
         rs.read_table(path, header=False)
+
+
+def test_a_title_over_rows_without_a_header_is_the_line_to_skip(save):
+    with pytest.raises(ValueError, match=r"skip_rows=\[1\]"):
+        rs.read_table(save("t.data", "My data\n1,2,y\n3,4,n\n"), -1, header=False)
 
 
 def test_a_header_may_hold_numbers(save):
@@ -204,6 +223,17 @@ def test_workbooks(tmp_path):
     with pytest.raises(ValueError, match="'old', 'new'.*sheet="):
         rs.read_table(path, "d")
     assert rs.read_table(path, "d", sheet="new").X["a"][0] == 2
+
+
+def test_a_title_or_a_note_merged_across_the_table_is_no_row(tmp_path):
+    rows = [["Our shop"], ["a", "b", "d"], ["x", "p", "y"], ["z", "q", "n"], ["Source: our till"]]
+    book = workbook(path := tmp_path / "t.xlsx", data=rows)
+    book["data"].merge_cells("A1:C1")
+    book["data"].merge_cells("A5:C5")
+    book.save(path)
+    with pytest.raises(ValueError, match=r"note.*skip_rows=\[5\]"):
+        rs.read_table(path, "d")
+    assert rs.read_table(path, -1, skip_rows=[5]).y.tolist() == ["y", "n"]
 
 
 def test_a_far_stray_cell(tmp_path):

@@ -74,3 +74,13 @@ def test_a_single_row_keeps_its_label_wherever_it_stands(read, table):
     assert read("dose,ID\n1.5,q9\n", table.keep("dose")).index.tolist() == ["q9"]
     grades = rs.DecisionTable(pd.DataFrame({"grade": ["average", "poor"], "d": [0, 1]}), "d")
     assert read("grade\naverage\n", grades)["grade"].tolist() == ["average"]
+
+
+def test_a_decision_without_a_header_is_not_taken_for_an_attribute(read, tmp_path):
+    (path := tmp_path / "training.data").write_text(text := "1,5,6\n2,7,8\n", encoding="utf-8")
+    table, values = rs.read_table(path, 0, header=False), [[5, 6], [7, 8]]
+    with pytest.raises(ValueError, match="decision=0.*decision=False"):
+        read(text, table, header=False)
+    assert read(text, table, header=False, decision=0).to_numpy().tolist() == values
+    assert read("5,6\n7,8\n", table, header=False).to_numpy().tolist() == values
+    assert read("5,6\n", table.keep("a1"), header=False, decision=False)["a1"].tolist() == [5]

@@ -150,6 +150,16 @@ def test_bad_files_are_explained(read, content, message):
         read(content)
 
 
+@pytest.mark.parametrize("gap", ["9,9", "9.9", 9.9, "9,90"])
+def test_a_missing_number_may_be_spelt_in_any_way(read, gap):
+    assert read(column("9,9", "2,5"), missing=gap).X["a"].isna().tolist() == [True, False]
+
+
+def test_a_late_word_in_one_column_hides_no_gap_in_another(read):
+    text = "a,b,outcome\n" + "1.5,1,y\n" * 800 + '-1.00,2,y\n2.5,"1,000",n\n'
+    assert read(text, missing=-1, decimal=".").X["a"].isna().sum() == 1
+
+
 def test_rarer_layouts(read):
     assert read('a,outcome\n"r1",5,y\n"r2",6,n\n').objects.tolist() == ["r1", "r2"]  # from R
     assert read("a,outcome\nŁódź,y\n".encode("cp1250"), encoding="cp1250").X["a"][0] == "Łódź"

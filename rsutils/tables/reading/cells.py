@@ -10,6 +10,7 @@ import pandas as pd
 from rsutils._checks import listing
 from rsutils.tables.columns import FEW_CLASSES
 from rsutils.tables.reading import numerals
+from rsutils.tables.reading.numerals import plain_number
 from rsutils.tables.reading.sheet import tidy
 
 MISSING = {"", "?", "*", "NA", "na", "NaN", "nan", "NAN", "n/a", "N/A", "#N/A"}
@@ -27,14 +28,14 @@ class Column:
     ) -> None:
         self.name, self.lines = name, lines
         codes, distinct = pd.factorize(cells)
-        cleaned, numbers = [cell.strip() for cell in distinct], set(map(_number, missing)) - {None}
-        gaps = missing | usual
-        known = [c not in gaps and not (numbers and _number(c) in numbers) for c in cleaned]
+        cleaned, gaps = [cell.strip() for cell in distinct], missing | usual
+        numbers = set(map(plain_number, missing)) - {None}
+        known = [c not in gaps and not (numbers and plain_number(c) in numbers) for c in cleaned]
         self.values = [cell for cell, keep in zip(cleaned, known, strict=True) if keep]
         self.codes = np.where(known, np.cumsum(known) - 1, -1)[codes]
         self.marks = numerals.fitting_marks(self.values)
         for sign in LOOKALIKES.keys() & (usual - missing).intersection(cleaned):
-            if self.values and all(map(LOOKALIKES[sign].fullmatch, self.values)):
+            if 2 * len([*filter(LOOKALIKES[sign].fullmatch, self.values)]) > len(self.values):
                 raise ValueError(
                     f"Column {name!r} has {sign!r} among {listing(self.values, 3)}. Pass "
                     f"not_missing=[{sign!r}] if it is a value, or missing=[{sign!r}] if a gap."
@@ -63,18 +64,13 @@ class Column:
 
     def has_codes(self, are_labels: bool) -> bool:
         """Say whether some value would lose digits as a number, as 007 or the label 1.10 would."""
-        if (
-            are_labels
-            and len(self.values) <= FEW_CLASSES
-            and self.marks
-            and self.first(PADDED.fullmatch)
-        ):
-            return True
+        if are_labels and self.marks and len(self.values) <= FEW_CLASSES:
+            return bool(self.first(PADDED.fullmatch) or self.first(CODE.fullmatch))
         return all(map(str.isdigit, self.values)) and bool(self.first(CODE.fullmatch))
 
     def numbers(self, mark: str) -> np.ndarray:
         """Return the column as numbers, whole ones if all are."""
-        for sign in numerals.signs(self.values):
+        for sign in filter("".join(self.values).__contains__, numerals.SIGNS):
             if bare := [value for value in self.values if sign not in value]:
                 raise ValueError(
                     f"Column {self.name!r} has values with {sign!r} and without, such as "
@@ -94,34 +90,21 @@ class Column:
                 f"Column {self.name!r} has {pair[0]!r} and {pair[1]!r}, which differ only in "
                 "letter case. Pass letter_case='merge' if they mean the same, or 'keep' if not."
             )
-        return np.array([*(merged if letter_case == "merge" else words), np.nan], object)[
-            self.codes
-        ]
+        words = merged if letter_case == "merge" else words
+        return np.array([*words, np.nan], object)[self.codes]
 
     def check_no_stray(self, mark: str, argument: str) -> None:
         """Refuse a column that is mostly numbers, since its words may be slips or categories."""
         fits = np.array([bool(numerals.NUMBER[mark].fullmatch(value)) for value in self.values])
         strays = [value for value, fit in zip(self.values, fits, strict=True) if not fit]
-        codes = f"categorical=[{self.name!r}] if the values are categories."
-        if self.marks:
-            raise self.fault(
-                strays[0], f"but the decimal mark is {mark!r}. Use one, or pass {codes}"
-            )
-        if fits[self.codes[self.codes >= 0]].mean() >= 0.5 or fits.sum() > 2 * len(strays):
+        mostly = fits[self.codes[self.codes >= 0]].mean() >= 0.5 or fits.sum() > 2 * len(strays)
+        if mostly or self.marks:
             raise self.fault(
                 strays[0],
-                f"among numbers. Correct that; or pass {argument}={strays[:5]!r} if it means "
-                f"unknown, skip_rows=[{self.line_of(strays[0])}] if the line holds units, totals "
-                f"or a note, or {codes}",
+                f"among numbers whose decimal mark is {mark!r}. Correct that; or pass {argument}="
+                f"{strays[:5]!r} if it means unknown, skip_rows=[{self.line_of(strays[0])}] if the "
+                f"line holds units or a note, or categorical=[{self.name!r}] for categories.",
             )
-
-
-def _number(cell: str) -> float | None:
-    """Read one cell as a plain number, so that -1 also matches -1.00 and -1,0."""
-    try:
-        return float(tidy(cell).replace(",", "."))
-    except ValueError:
-        return None
 
 
 def decimal_mark(columns: list[Column], shown: str, separator: str) -> str:

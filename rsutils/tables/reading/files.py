@@ -4,13 +4,13 @@ import csv
 import gzip
 import re
 import zlib
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from io import BytesIO
-from itertools import chain
+from itertools import chain, filterfalse
 from os import PathLike
 from pathlib import Path
+from statistics import multimode
 from typing import Any
 
 from rsutils._checks import check_choice, listing
@@ -21,7 +21,8 @@ MAX_BYTES = 200 << 20  # after unzipping
 WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1250", "cp1251", "gb18030"]
 ENCODINGS += ["big5", "cp932", "cp949"]
-SIGNS = "£€°µ²\xa0".encode("cp1252")
+# Words such as ½, £5 and kg/m³ belong to no language.
+SIGNS = re.compile(r"\d*.\d*|([\0-\x7f£€°µ²\xa0]|(?<=m)³(?![a-z]))*".encode("cp1252"))
 FOREIGN = re.compile(r'(?i)\s*(%PDF|[\[{]\s*[\[{\\]|\{\s*"|<(\?xml|!doc|html|table))')
 
 
@@ -75,12 +76,14 @@ def _decode(data: bytes, encoding: str | None) -> str:
     import chardet
 
     if encoding is None and not data.isascii():
-        # Lines of plain English, numbers and signs would drown out those that show the language.
-        lines = b"".join(
-            line for line in BytesIO(data) if not line.translate(None, SIGNS).isascii()
-        )
-        found = chardet.detect(lines, include_encodings=ENCODINGS, empty_input_encoding="cp1252")
-        encoding = found["encoding"] or "latin-1"  # binary data, which is then refused
+        # Numbers, English and repeats would drown out the words that show the language.
+        words = filterfalse(bytes.isascii, data.translate(bytes.maketrans(b",;", b"  ")).split())
+        sample = b" ".join(filterfalse(SIGNS.fullmatch, dict.fromkeys(words)))
+        found = chardet.detect_all(sample, True, include_encodings=ENCODINGS, compat_names=False)
+        # One accent suits several languages, so another encoding must beat the commonest by far.
+        scores = {guess["encoding"] or "latin-1": guess["confidence"] for guess in found}
+        scores["cp1252"] = 3 * scores.get("cp1252", -1) + 0.01 if sample else 1
+        encoding = max(scores, key=scores.__getitem__)
     try:
         return data.decode(encoding or "utf-8")
     except UnicodeDecodeError as error:
@@ -112,11 +115,11 @@ def _merit(lines: list[str], separator: str, wanted: list[str]) -> tuple[int, bo
     if not any(separator in line for line in lines[:TOP]):
         return 0, False
     rows = top(_records(lines, separator, strict=False))
-    width, count = max(
-        Counter(map(len, rows.values())).items(), key=lambda pair: pair[::-1], default=(0, 0)
-    )
-    size = find_header(rows, wanted)[1] if wanted and separator != " " else 0
-    return size * (size > 1), width > 1 and count >= len(rows) / 2
+    widths = list(map(len, rows.values())) or [0]
+    width, size = max(multimode(widths)), find_header(rows, wanted)[1]
+    even = width > 1 and widths.count(width) >= len(widths) / 2
+    decimal = separator == "," and re.search(r"\d,\d+ +-?\d+,\d", lines[0])  # as in 1,5 2,5
+    return size if wanted and size > 1 and separator != " " else 0, even and not decimal
 
 
 def _workbook(data: bytes, suffix: str, wanted: list[str], name: str | None) -> Sheet:
@@ -145,6 +148,7 @@ def _workbook(data: bytes, suffix: str, wanted: list[str], name: str | None) -> 
         )
     cells: list[Any] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     for (first, start), (last, end) in sheet.merged_cell_ranges if suffix != ".ods" else []:
+        end = start if start <= left and end >= right else end  # a title or a note is one cell
         for row in cells[first : last + 1] if start <= right else []:
             row[start : end + 1] = [cells[first][start]] * len(row[start : end + 1])
     return Sheet(dict(_joined(row[left:] for row in cells)))

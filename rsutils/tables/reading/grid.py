@@ -3,16 +3,22 @@
 import re
 from csv import QUOTE_NONE
 from io import BytesIO
+from numbers import Integral
+from operator import itemgetter
+from statistics import mode
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rsutils._checks import check_choice, listing
-from rsutils.tables.reading.numerals import fitting_marks
+from rsutils.tables.reading.cells import MISSING
+from rsutils.tables.reading.numerals import fitting_marks, plain_number
 from rsutils.tables.reading.sheet import BAR, POINT, Sheet, find_header, tidy, top
 
 NO_HEADER = "If the file has no header, pass header=False, and the decision by its position."
+LAYOUT: dict[str, Any] = {"sep": BAR, "header": None, "quoting": QUOTE_NONE, "low_memory": False}
+LAYOUT |= {"skipinitialspace": True, "skip_blank_lines": False, "keep_default_na": False}
 
 
 def bad_line(line: int, why: str, otherwise: str = "") -> ValueError:
@@ -25,20 +31,16 @@ class Grid:
 
     def __init__(self, sheet: Sheet, wanted: list[str], header: bool, skip_rows: set[int]) -> None:
         self.sheet, names = sheet, sheet.names
-        rows = sheet.rows.copy()
-        for line in skip_rows:
-            rows.pop(line, None)
+        rows = {line: row for line, row in sheet.rows.items() if line not in skip_rows}
         if header and rows and not (names or sheet.headless):
             names, rows = _split_header(rows, wanted)
         if not rows:
             raise ValueError("The table is empty: there are no rows under the header.")
-        # The table ends at the last name or, without names, at the last value.
-        first = [names] if names else list(top(rows.items()).values())
-        width = max(len(BAR.join(row[: len(first[0])]).rstrip().split(BAR)) for row in first)
-        cut = [r if r.count(BAR) == width - 1 else _cut(n, r, width) for n, r in rows.items()]
-        self._data = np.frombuffer(BAR.join([*cut, ""]).encode(), np.uint8)
-        ends = np.flatnonzero(self._data == ord(BAR))
-        self._sizes = np.ediff1d(ends, to_begin=ends[0] + 1).reshape(-1, width)
+        self._top = list(top(rows.items()).values())
+        # The table ends at the last name or, without names, at the last value of a usual row.
+        usual = [names] if names else [row[: mode(map(len, self._top))] for row in self._top]
+        width = max(BAR.join(row).rstrip().count(BAR) + 1 for row in usual)
+        self._rows, self._width = [_cut(line, row, width) for line, row in rows.items()], width
         self.lines, self.named = np.fromiter(rows, int), bool(names)
         self.names = dict(enumerate(names[:width] or [f"a{i + 1}" for i in range(width)]))
         for place, cells in self.texts([i for i, name in self.names.items() if not name]).items():
@@ -56,61 +58,55 @@ class Grid:
             check_choice("column", key, names.values())
         return min(alike, key=lambda i: names[i] != key)
 
-    def _bytes(self, places: Any, height: int | None = None) -> bytes:
-        """Return some columns' cells, row after row, each ended by a bar."""
-        sizes = self._sizes[: height if len(places) else 0]
-        chosen = np.isin(np.arange(sizes.shape[1]), places)
-        runs = np.flatnonzero(np.diff(chosen, prepend=~chosen[0]))  # of columns taken or left
-        mask = np.repeat(np.tile(chosen[runs], len(sizes)), np.add.reduceat(sizes, runs, 1).ravel())
-        return self._data[: len(mask)][mask].tobytes()
+    def take_decision(self, decision: Any) -> int:
+        """Return the decision's place, and name it as the user does, or "class" if nobody has."""
+        places, decision = list(self.names), self.sheet.decision if decision is None else decision
+        if isinstance(decision, str) and self.named:
+            self.names[place := self.find(decision)] = decision
+            return place
+        if not (isinstance(decision, Integral) and -len(places) <= int(decision) < len(places)):
+            raise ValueError(
+                f"Say which of the {len(places):,} columns is the decision, by its "
+                f"{'name or ' * self.named}position: decision=0 is the first, and -1 the last."
+            )
+        place = places[decision]
+        if not self.named:
+            self.names = {i: "class" if i == place else f"a{i + (i < place)}" for i in places}
+        return place
 
     def texts(self, places: list[int]) -> dict[int, np.ndarray]:
-        """Return some columns, which are asked for from left to right, as they were typed."""
-        cells = np.array(self._bytes(places).decode().split(BAR)[:-1], object)
-        return dict(zip(places, cells.reshape(len(self.lines), -1).T, strict=True))
+        """Return some columns as they were typed."""
+        if not places:
+            return {}
+        pick, tail = itemgetter(*(i - self._width for i in places)), self._width - min(places)
+        cells = np.array([pick(row.rsplit(BAR, tail)) for row in self._rows], object)
+        return dict(zip(places, cells.reshape(len(cells), -1).T, strict=True))
 
     def numbers(
         self, asked: list[int], gaps: set[str], given: str | None
     ) -> tuple[pd.DataFrame, str]:
         """Return those of the columns that are plain numbers, and any decimal mark they show."""
-        mark = given or ("," if re.search(rb",(?<=\d,)\d", self._data.data) else ".")
-        places, few = np.array(asked, int), 1 + 2000 // len(self.names)
-        for height in (few, None):  # the first rows weed out the columns of words
-            data = self._bytes(places, height)
-            values = _parse(data, mark, gaps).reshape(len(self.lines[:height]), -1)
-            plain = ~(np.abs(values) >= 1e15).any(axis=0)
-            places, values = places[plain], values.compress(plain, axis=1)
-        sample = self._bytes(places, few).decode().split()
-        shown = mark if any(fitting_marks([cell]) == mark for cell in sample) else ""
-        if (
-            not (given or shown)
-            and (mark == "," or self.sheet.separator == ";")
-            and mark.encode() in data
-        ):
-            places, values = places[:0], values[:, :0]  # 1.250 may be 1250
-        whole = ~(values > np.floor(values)).any(axis=0)
-        padded = whole & bool(
-            whole.any() and re.search(rb"\x1f *0\d", b"\x1f" + data)
-        )  # may be codes
-        whole &= ~np.isnan(values).any(axis=0)
-        parts = [(whole & ~padded, np.int64), (~whole & ~padded, np.float64)]
-        frames = [pd.DataFrame(values[:, c].astype(t), columns=places[c]) for c, t in parts]
+        text, first = "\n".join(self._rows), [cell.strip() for cell in self._top[0]]
+        if not (asked := [i for i in asked if first[i] in gaps or not first[i][0].isalpha()]):
+            return pd.DataFrame(index=range(len(self.lines))), ""
+        mark = given or ("," if "," in text and re.search(r",(?<=\d,)\d", text) else ".")
+        source = BytesIO(text.replace(POINT, mark).encode())
+        frame = pd.read_csv(source, usecols=asked, na_values=gaps, decimal=mark, **LAYOUT)
+        kinds = np.array([dtype.kind for dtype in frame.dtypes.tolist()])
+        sample = (row[i] for i in frame.columns[kinds == "f"] for row in self._top)
+        shown = mark if any(fitting_marks([cell.strip()]) == mark for cell in sample) else ""
+        sure = given or shown or (mark == "." and self.sheet.separator != ";")  # 1.250 may be 1250
+        plain = (kinds == "i") | (kinds == "f") & bool(sure)
+        values = (frame if plain.all() else frame.loc[:, plain]).to_numpy(float, copy=True)
+        for number in set(map(plain_number, gaps - MISSING)) - {None}:
+            values[values == number] = np.nan
+        fractional, kept = (values > np.floor(values)).any(0), ~(np.abs(values) >= 1e15).any(0)
+        if not fractional.all() and re.search(r"0(?<![^\x1f\n ]0)\d+ *(\x1f|\n|$)", text):
+            kept &= fractional  # the others may be codes, such as 007
+        whole, places = ~fractional & ~np.isnan(values).any(0), frame.columns[plain]
+        parts = [(kept & whole, np.int64), (kept & ~whole, np.float64)]
+        frames = [pd.DataFrame(values[:, c], columns=places[c]).astype(t) for c, t in parts]
         return pd.concat(frames, axis=1), shown
-
-
-def _parse(data: bytes, mark: str, gaps: set[str]) -> np.ndarray:
-    """Read each cell as a number, as NaN if it is a gap, and as infinity if it is neither."""
-    data = data.translate(bytes.maketrans(b",.", b"._")) if mark == "," else data
-    source = BytesIO(data if data.isascii() else data.replace(POINT.encode(), b"."))
-    # As one long column, since pandas is slow to build many.
-    layout = {"names": [0], "sep": "\x1e", "lineterminator": BAR, "quoting": QUOTE_NONE}
-    layout |= {"skipinitialspace": True, "skip_blank_lines": False, "keep_default_na": False}
-    parts = [np.empty(0)]
-    for chunk in pd.read_csv(source, na_values=gaps, chunksize=2**16, **layout) if data else []:
-        cells = chunk[0] if chunk[0].dtype.kind in "if" else chunk[0].map(str, na_action="ignore")
-        numbers = pd.to_numeric(cells, errors="coerce")
-        parts.append(np.where(numbers.isna() & cells.notna(), np.inf, numbers))
-    return np.concatenate(parts)
 
 
 def _split_header(rows: dict[int, str], wanted: list[str]) -> tuple[list[str], dict[int, str]]:
@@ -135,9 +131,10 @@ def _split_header(rows: dict[int, str], wanted: list[str]) -> tuple[list[str], d
 
 def _cut(line: int, row: str, width: int) -> str:
     """Return a row without its blank cells past the table's width."""
-    kept, *rest = row.rsplit(BAR, extra := row.count(BAR) + 1 - width)
+    if (extra := row.count(BAR) + 1 - width) == 0:
+        return row
+    kept, *rest = row.rsplit(BAR, extra)
     if extra < 0 or "".join(rest).strip():
-        raise bad_line(
-            line, f"has {width + extra} cells, not {width}: {listing(row.split(BAR), 4)}"
-        )
+        cells = listing(row.split(BAR), 4)
+        raise bad_line(line, f"has {width + extra} cells, not {width}: {cells}")
     return kept

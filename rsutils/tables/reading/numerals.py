@@ -7,14 +7,14 @@ from rsutils.tables.reading.sheet import POINT
 
 MARKS = ".,"
 _SPACES = " \u00a0\u202f'’"
-_SIGNS = "%$€£"
+SIGNS = "%$€£"
 
 
 def _pattern(mark: str) -> re.Pattern[str]:
     point, group = f"[{mark}{POINT}]", f"[{MARKS.replace(mark, '')}{_SPACES}]"
     whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:{group}\d{{3}})+)"
     number = rf"(?:{whole}(?:{point}\d*)?|{point}\d+)(?:[eE][-+]?\d+)?"
-    return re.compile(rf"[-+−]?(?:[{_SIGNS}]\s?-?)?{number}(?:\s?[{_SIGNS}])?", re.ASCII)
+    return re.compile(rf"[-+−]?(?:[{SIGNS}]\s?-?)?{number}(?:\s?[{SIGNS}])?", re.ASCII)
 
 
 NUMBER = {mark: _pattern(mark) for mark in MARKS}
@@ -29,13 +29,14 @@ def fitting_marks(texts: Iterable[str]) -> str:
 
 def to_numbers(texts: list[str], mark: str) -> list[float]:
     """Convert texts that fit a decimal mark. A sign of percent or currency is dropped."""
-    plain = str.maketrans(
-        f"{mark}{POINT}−", "..-", MARKS.replace(mark, "") + _SPACES + _SIGNS + "\t"
-    )
+    dropped = MARKS.replace(mark, "") + _SPACES + SIGNS + "\t"
+    plain = str.maketrans(f"{mark}{POINT}−", "..-", dropped)
     return list(map(float, "\n".join(texts).translate(plain).split()))
 
 
-def signs(texts: list[str]) -> set[str]:
-    """Return the percent and currency signs that occur."""
-    joined = "".join(texts)
-    return {sign for sign in _SIGNS if sign in joined}
+def plain_number(text: str) -> float | None:
+    """Read one text as a number if it is one, so that -1 also matches -1.00 and -1,0."""
+    try:
+        return float(text.replace(POINT, ".").replace(",", "."))
+    except ValueError:
+        return None

@@ -20,6 +20,7 @@ def read_rows(
     like: Any,
     *,
     header: bool = True,
+    decision: int | Literal[False] | None = None,
     missing: Any = (),
     not_missing: Any = (),
     index: str | bool = True,
@@ -39,6 +40,9 @@ def read_rows(
     path : path
     like : DecisionTable, fitted estimator, or rules
         Says which attributes to read, and the kind and the categories of each.
+    decision : int or False, optional
+        Only for a file without a header that has more columns than `like` needs: the position of
+        its decision, or False if it has none.
     header, missing, not_missing, index, decimal, skip_rows, sheet, encoding : optional
         As in `read_table`. Without a header, the columns are a1, a2, ...
 
@@ -58,6 +62,14 @@ def read_rows(
     schema = Schema.of(like)
     wanted = list(map(str, schema.names))
     grid = Grid(read_sheet(path, wanted, sheet, encoding), wanted, header, set(as_list(skip_rows)))
+    if not grid.named and decision is not False:
+        if decision is not None or grid.sheet.decision is not None:
+            grid.take_decision(decision)
+        elif f"a{len(grid.names)}" not in wanted and f"a{len(grid.names) + 1}" not in wanted:
+            raise ValueError(
+                f"One of the {len(grid.names):,} columns may be the decision. Give its position, "
+                "as in decision=0 or decision=-1, or pass decision=False if the file has none."
+            )
     place = {name: i for i, name in grid.names.items()}
     found = [place[str(name)] for name in schema.locate(pd.Index(list(grid.names.values())))]
     kinds = dict(zip(found, schema.attributes, strict=True))

@@ -1,14 +1,13 @@
 """From a file to a decision table: which column is the decision, and which only names the rows."""
 
 from collections.abc import Collection
-from numbers import Integral
 from os import PathLike
 from typing import Any, Literal
 
 from rsutils.tables.reading.files import read_sheet
 from rsutils.tables.reading.grid import Grid
 from rsutils.tables.reading.values import Values
-from rsutils.tables.table import Attributes, DecisionTable, as_list
+from rsutils.tables.table import Attributes, DecisionTable, as_list, table_keeping
 
 
 def read_table(
@@ -75,7 +74,7 @@ def read_table(
     wanted = [decision] if isinstance(decision, str) else []
     source = read_sheet(path, wanted, sheet, encoding)
     grid = Grid(source, wanted, header is not False, set(as_list(skip_rows)))
-    target = _take_decision(grid, source.decision if decision is None else decision)
+    target = grid.take_decision(decision)
     names, key = grid.names, grid.find(index) if isinstance(index, str) else None
     aside = set(map(grid.find, as_list(identifiers)))
     everything = isinstance(categorical, str) and categorical == "all"
@@ -92,27 +91,7 @@ def read_table(
         key = first
     frame = values.frame(key, letter_case)
     coded, listed = ([names[i] for i in some - left_out - {key}] for some in (codes, aside))
-    if index is False and identifiers is None and first != target:  # it stays, whatever it holds
-        listed = DecisionTable(frame.assign(**{names[first]: 0}), names[target], coded).identifiers
-    guess = identifiers is None and (index is not False or first == target)
-    return DecisionTable(
-        frame, names[target], "all" if everything else coded, None if guess else listed
-    )
-
-
-def _take_decision(grid: Grid, decision: Any) -> int:
-    """Return the decision's place, and name it as the user does, or "class" if nobody has."""
-    places = list(grid.names)
-    if isinstance(decision, str) and grid.named:
-        grid.names[place := grid.find(decision)] = decision
-        return place
-    if not (isinstance(decision, Integral) and -len(places) <= int(decision) < len(places)):
-        raise ValueError(
-            f"Say which of the {len(places):,} columns is the decision, by its "
-            f"{'name or ' * grid.named}position: decision=0 is the first, and -1 the last."
-        )
-    if not grid.named:
-        names = [f"a{i}" for i in range(1, len(places))]
-        names.insert(places[decision], "class")
-        grid.names = dict(enumerate(names))
-    return places[decision]
+    if identifiers is not None:
+        return DecisionTable(frame, names[target], "all" if everything else coded, listed)
+    kept = [names[first]] if index is False and first != target else []
+    return table_keeping(frame, names[target], "all" if everything else coded, kept)

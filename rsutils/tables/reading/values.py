@@ -42,9 +42,8 @@ class Values:
         for i, cells in grid.texts(sorted({*self.places} - {*self.numbers.columns})).items():
             listed = grid.sheet.nominal.get(grid.names[i], set())
             gaps = missing | unlabelled if i == self.target else missing
-            column = self.texts[i] = Column(
-                grid.names[i], cells, grid.lines, gaps, usual - listed - (seen or {}).get(i, set())
-            )
+            signs = usual - listed - (seen or {}).get(i, set())
+            column = self.texts[i] = Column(grid.names[i], cells, grid.lines, gaps, signs)
             if listed and (others := [v for v in column.values if tidy(v) not in listed]):
                 raise column.fault(others[0], "which its @attribute line does not list.")
 
@@ -56,9 +55,8 @@ class Values:
             numeric = column.marks and not (place in self.labels or column.has_codes(False))
             values = pd.Series(column.numbers(column.marks[0]) if numeric else column.words("keep"))
         values.name = self.grid.names[place]
-        return values.nunique() == len(values) and (
-            place in self.labels or is_identifier(values, leading=True)
-        )
+        unique = values.nunique() == len(values)
+        return unique and (place in self.labels or is_identifier(values, leading=True))
 
     def frame(self, key: int | None, letter_case: str | None) -> pd.DataFrame:
         """Return the columns under their names, with the one at `key` as the index."""
@@ -75,11 +73,8 @@ class Values:
             numeric = column.is_whole and not typed if i in codes else mark in column.marks
             if not (numeric or i in codes or column.name in sheet.nominal):
                 column.check_no_stray(mark, "unlabelled" if i == self.target else "missing")
-            data[i] = (
-                column.numbers(mark)
-                if numeric
-                else column.words("keep" if i in labels else letter_case)
-            )
+            case = "keep" if i in labels else letter_case
+            data[i] = column.numbers(mark) if numeric else column.words(case)
         frame = pd.concat([self.numbers, pd.DataFrame(data)], axis=1).sort_index(axis=1)
         self._check_totals(frame)
         if key is not None:
@@ -88,12 +83,8 @@ class Values:
 
     def check_header(self, target: int, by_name: bool) -> None:
         """Refuse a header that reads like the rows, and a first row that reads like none."""
-        names, texts, labels, lines = (
-            self.grid.names,
-            self.texts,
-            self.texts[target],
-            self.grid.lines,
-        )
+        names, texts, lines = self.grid.names, self.texts, self.grid.lines
+        labels = texts[target]
         if not by_name or names[target] in labels.values:
             recur = {i for i, column in texts.items() if names[i] in column.values}
             alike = [names[i] for i in self.places if i in recur or fitting_marks([names[i]])]
@@ -112,10 +103,8 @@ class Values:
     def _check_totals(self, frame: pd.DataFrame) -> None:
         """Refuse a row that sums up the others, or is a note under them."""
         count, known = len(frame), frame.iloc[-1].notna().to_numpy()
-        unlabelled = (
-            np.zeros(count, bool) if self.target is None else frame[self.target].isna().to_numpy()
-        )
         suspect = np.zeros(count, bool)
+        unlabelled = frame.get(self.target, pd.Series(suspect)).isna().to_numpy()
         for i, column in self.texts.items():
             for value in filter(SUMMARY.match, [] if column.marks else column.values):
                 rows = column.codes == column.values.index(value)
