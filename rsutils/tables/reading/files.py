@@ -77,7 +77,8 @@ def _decode(data: bytes, encoding: str | None) -> str:
 
     if encoding is None and not data.isascii():
         # Numbers, English and repeats would drown out the words that show the language.
-        words = filterfalse(bytes.isascii, data.translate(bytes.maketrans(b",;", b"  ")).split())
+        lines = filterfalse(bytes.isascii, BytesIO(data))
+        words = (w for line in lines for w in re.split(rb"[\s,;]", line) if not w.isascii())
         sample = b" ".join(filterfalse(SIGNS.fullmatch, dict.fromkeys(words)))
         found = chardet.detect_all(sample, True, include_encodings=ENCODINGS, compat_names=False)
         # One accent suits several languages, so another encoding must beat the commonest by far.
