@@ -100,7 +100,7 @@ class BiRClassifier(RuleModel):
         bands = [Bands(column) for _, column in self.schema_.conform(table.X).items()]
         standing = [1] if len(self.classes_) == 2 else range(len(self.classes_))
         rows = [row for k in standing for row in self._learn(bands, k, table.labels == k)]
-        self.rules_ = rule_table(sorted(rows, key=lambda row: -row["support"]))
+        self.rules_ = rule_table(sorted(rows, key=lambda row: -row["support"]), self._origin)
         return self
 
     def _learn(self, bands: list[Bands], label: int, positive: NDArray) -> Iterator[dict[str, Any]]:
@@ -163,4 +163,4 @@ class BiRClassifier(RuleModel):
             The rows of `rules_` that it meets. If there are none, the commonest class is predicted.
         """
         rows = self._one_or_more(row)
-        return self.rules_.explain(rows) if len(self.rules_) else self.rules()
+        return self.rules_.explain(rows)

@@ -38,6 +38,11 @@ class Literal(NamedTuple):
 Draft = tuple[list[Literal], int]  # a rule: its conditions, and the number of its class
 
 
+def passing(literals: list[Literal], values: NDArray[np.float64], among: Flags) -> Flags:
+    """Say which of some rows pass all the tests."""
+    return np.logical_and.reduce([among, *(one.holds(values) for one in literals)])
+
+
 class Candidates:
     """Every condition worth trying, numbered, and counted all at once from histograms.
 
@@ -122,7 +127,7 @@ class Covering:
             _, surplus, label, rule = max(offers, key=lambda offer: offer[0])
             convincing |= surplus > 0
             literals = self._sharpened([*map(self.candidates.literal, rule)], label)
-            rows = np.flatnonzero(self._meeting(literals))
+            rows = np.flatnonzero(passing(literals, self.values, self.left))
             self.left[rows] = False
             self.sizes -= np.bincount(self.labels[rows], minlength=len(self.sizes))
             self.counts -= self.candidates.count(rows, self.labels[rows], len(self.sizes))
@@ -203,9 +208,6 @@ class Covering:
                 return rule, int(counts[0, 1, -1]), int(counts[0, 0, -1]), scores[0, -1]
             rule = rule[:place] + [best] * (best < len(costs)) + rule[place + 1 :]
 
-    def _meeting(self, literals: list[Literal]) -> Flags:
-        return np.logical_and.reduce([self.left, *(one.holds(self.values) for one in literals)])
-
     def _sharpened(self, literals: list[Literal], label: int) -> list[Literal]:
         """Move each cut to its best place between the cuts that were tried on either side."""
         self._aim(label)
@@ -213,7 +215,8 @@ class Covering:
             if sign in ("≤", ">"):
                 tried, values = self.candidates.cuts[column], self.values[:, column]
                 place = tried.searchsorted(cut)
-                rows = self._meeting(literals[:i] + literals[i + 1 :]) & (values == values)
+                others = literals[:i] + literals[i + 1 :]
+                rows = passing(others, self.values, self.left & ~np.isnan(values))
                 floor = tried[place - 1] if place else -np.inf
                 near = (values >= floor) & (values < tried[place + 1])
                 cuts = np.append(cut, np.unique(values[rows & near]))

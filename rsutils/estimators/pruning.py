@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from rsutils.estimators.covering import Draft, Literal
+from rsutils.estimators.covering import Draft, Literal, passing
 from rsutils.rough.engine.bits import Words, count, pack
 from rsutils.tables import DecisionTable
 
@@ -68,8 +68,7 @@ def rounded(literals: list[Literal], values: NDArray, reaching: NDArray) -> list
     literals = list(literals)
     for i, (column, sign, cut) in enumerate(literals):
         if sign in ("≤", ">"):
-            others = [one.holds(values) for one in literals[:i] + literals[i + 1 :]]
-            seen = values[np.logical_and.reduce([reaching, *others]), column]
+            seen = values[passing(literals[:i] + literals[i + 1 :], values, reaching), column]
             low, high = seen[seen <= cut], seen[seen > cut]
             if len(low) and len(high):
                 literals[i] = Literal(column, sign, roundest(float(low.max()), float(high.min())))
@@ -79,10 +78,11 @@ def rounded(literals: list[Literal], values: NDArray, reaching: NDArray) -> list
 def roundest(low: float, high: float) -> float:
     """Return the number with the fewest digits from `low` to short of `high`, near their middle."""
     middle, half = low / 2 + high / 2, high / 2 - low / 2
+    ceiling = high - 1e-14 * abs(high)  # 0.1 + 0.2 is a hair over 0.3, until a file rounds it
     coarsest = -math.ceil(math.log10(max(half, 1e-300))) - 1
     for places in range(max(coarsest, -307), coarsest + 4):
         for cut in round(middle, places), round(low, places):
             # A cut on a value leaves it no margin, so that is only for steps as small as the gap.
-            if low < cut < high or (cut == low and 10.0**-places <= 2.001 * half):
+            if low < cut < ceiling or (cut == low and 10.0**-places <= 2.001 * half):
                 return cut
     return low

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from rsutils._checks import check_count
-from rsutils.estimators.covering import Covering, Literal
+from rsutils.estimators.covering import Covering, Literal, passing
 from rsutils.estimators.pruning import pruned, rounded
 from rsutils.estimators.rule_models import Names, RuleModel
 from rsutils.rough.rules import applying
@@ -86,28 +86,25 @@ class RuleClassifier(RuleModel):
         table = self._table(X, y)
         found = pruned(Covering(table).rules(), table, self.max_rules or math.inf)
         origin, sizes = Origin(self.schema_, "first"), np.bincount(table.labels)
-        left, rows, shares = np.ones(len(table), bool), [], []
+        left, classes, rows, shares = np.ones(len(table), bool), self.classes_.tolist(), [], []
         for position, literals in enumerate([*(literals for literals, _ in found), []]):
             literals = rounded(literals, table.values, left)
-            met = np.logical_and.reduce([left, *(one.holds(table.values) for one in literals)])
+            met = passing(literals, table.values, left)
             left &= ~met
             counts = np.bincount(table.labels[met], minlength=len(sizes))
             # One imagined row, split as the classes are, breaks ties and keeps shares off 0 and 1.
             shares.append((counts + sizes / len(table)) / (counts.sum() + 1))
             right = int(counts[label := shares[-1].argmax()])
-            conditions, decision = (
-                _conditions(literals, self.schema_),
-                self.classes_.tolist()[label],
-            )
+            conditions = _conditions(literals, self.schema_)
             rows.append(
                 {
-                    "rule": Rule.of(origin, conditions, decision, position=position),
+                    "rule": Rule.of(origin, conditions, classes[label], position=position),
                     "support": right,
                     "confidence": right / counts.sum() if right else math.nan,
                     "coverage": right / sizes[label],
                 }
             )
-        self.rules_, self._shares = rule_table(rows), np.array(shares)
+        self.rules_, self._shares = rule_table(rows, origin), np.array(shares)
         return self
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:

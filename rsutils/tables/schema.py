@@ -56,7 +56,7 @@ class Attribute:
         if self.kind == "interval" and _are_numbers(column):
             return self._numbers(column)
         codes, distinct = pd.factorize(column)
-        values = [_as_category(value) for value in distinct]
+        values = [as_category(value) for value in distinct]
         known = dict(zip(self.categories, self.categories, strict=True))
         if not all(value in known for value in values):
             values = self._translated(values, np.bincount(codes[codes >= 0]))
@@ -72,10 +72,11 @@ class Attribute:
         if column.dtype.kind not in "iufb":
             cells = column.astype(object)
             column = pd.to_numeric(cells, errors="coerce")
-            if (wrong := column.isna() & cells.notna()).any():
+            unread = cells[column.isna() & cells.notna()].unique()
+            if wrong := [cell for cell in unread if _spelling(cell)]:  # blank text is a gap
                 raise ValueError(
                     f"Column {self.name!r} must hold numbers, as it did in training, not "
-                    f"{listing(cells[wrong].unique(), 3)}. Correct those cells or leave them blank."
+                    f"{listing(wrong, 3)}. Correct those cells or leave them blank."
                 )
         # Single precision is kept, so that a rule's numbers are rounded as these were.
         single = column.dtype.kind == "f" and getattr(column.dtype, "itemsize", 8) < 8
@@ -87,7 +88,7 @@ class Attribute:
         for category in self.categories:
             spelt[_spelling(category)].append(category)
             numbered[_number(category)].append(category)
-        found, unseen = [], []
+        found, unseen, labelled = [], [], not known.isdisjoint(values)
         for value, count in zip(values, counts, strict=True):
             fits = [value] if value in known else spelt.get(_spelling(value), [])
             if value not in known and (number := _number(value)) is not None:
@@ -95,7 +96,7 @@ class Attribute:
                 equal = numbered.get(number, [])
                 fits = [c for c in equal if not (_is_text(c) and _is_text(value))] or fits
             if not fits and self.kind == "interval":
-                fits = self._around(value)
+                fits = self._around(value, labelled)
             if len(fits) > 1:
                 raise ValueError(
                     f"Column {self.name!r} holds {value!r}, which could be {listing(fits)}. "
@@ -120,13 +121,15 @@ class Attribute:
             )
         return found
 
-    def _around(self, value: Any) -> list[Any]:
+    def _around(self, value: Any, labelled: bool) -> list[Any]:
         """Return the known interval that holds a new one, or none if it touches none of them."""
         if new := value if isinstance(value, Interval) else Interval.parse(value):
             if around := [old for old in self.categories if old.covers(new)]:
                 return around[:1]
             if not any(old.low < new.high and new.low < old.high for old in self.categories):
                 return []
+        elif labelled and _number(value) is None:  # "3 or more", beside the known "1 to 2"
+            return []
         raise ValueError(
             f"Column {self.name!r} holds {value!r}, but in training it was cut into "
             f"{listing(self.categories)}. Pass the numbers uncut, or cut them in the same places "
@@ -184,7 +187,7 @@ class Schema:
             for i in np.flatnonzero(source.is_categorical):
                 ranks, first = np.unique(source.values[:, i], return_index=True)
                 cells = X[name := attributes[i].name].array.take(first[~np.isnan(ranks)])
-                categories = tuple(map(_as_category, cells))
+                categories = tuple(map(as_category, cells))
                 cut = categories and all(isinstance(c, Interval) for c in categories)
                 attributes[i] = Attribute(name, "interval" if cut else "categorical", categories)
             return cls(tuple(attributes), source.decision)
@@ -265,7 +268,7 @@ def _merged(schemas: list[Schema]) -> Schema:
     return Schema(tuple(attributes), schemas[0].decision if schemas else None)
 
 
-def _as_category(value: Any) -> Any:
+def as_category(value: Any) -> Any:
     """Give a cell its plain Python type, and an interval of ``pd.cut`` our own."""
     if isinstance(value, pd.Interval) and _number(value.left) is not None:
         return Interval(value.left, value.right, value.closed)

@@ -111,3 +111,8 @@ def test_an_identifier_is_set_aside_unless_it_is_wanted(make):
     assert model.identifiers_ == ["patient id", "day"]
     assert not model.predict(X[["noise"]]).any()
     assert make(not_identifiers=["patient id"]).fit(X, y).score(X, y) == 1
+
+
+def test_a_cut_does_not_rest_on_a_rounding_error():
+    X, y = np.repeat([0.28, 0.29, 0.1 + 0.2, 0.31], 10)[:, None], np.repeat([0, 1], 20)
+    assert rs.RuleClassifier().fit(X, y).score(X.round(2), y) == 1

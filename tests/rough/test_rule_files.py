@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 
 import rsutils as rs
+from rsutils.rough.rules import Condition, Rule
+from rsutils.tables.schema import UnseenCategoryWarning
 
 HEART, IRIS = rs.load_dataset("heart"), rs.load_dataset("iris")
 STORED = Path(__file__).parent / "stored"
@@ -87,3 +89,35 @@ def test_a_file_that_notepad_saved_again_loads(encoding, tmp_path):
     rules.save(path := tmp_path / "rules.json")
     path.write_text(path.read_text("utf-8"), encoding, newline="\r\n")
     assert rs.load_rules(path).equals(rules)
+
+
+def test_a_vote_without_rules_still_names_the_commonest_class_after_saving(tmp_path):
+    X = pd.DataFrame({"a": ["u", "v"] * 3})
+    model = rs.BiRClassifier(min_confidence=1).fit(X, [0, 0, 1, 1, 1, 1])
+    model.save(tmp_path / "rules.json")
+    assert model.rules_.empty and model.explain(X.iloc[0]).empty
+    for rules in model, rs.load_rules(tmp_path / "rules.json"):
+        assert rs.classify(rules, X).tolist() == model.predict(X).tolist() == [1] * 6
+
+
+def unpickled(value):
+    """Return a rule on one value, from the state that the first release pickled."""
+    condition, rule = Condition.__new__(Condition), Rule(f"if a = {value} then d = 1")
+    condition.__setstate__({"attribute": "a", "value": value, "radius": 0.0})
+    rule.__setstate__({"conditions": (condition,)})
+    numbers = {"decision": 1, "support": 1, "confidence": 1.0}
+    return pd.DataFrame({"rule": pd.Series([rule], dtype=object), **numbers})
+
+
+def test_pickled_rules_on_the_intervals_of_pandas_still_meet_their_rows():
+    rules, numbers = unpickled(pd.Interval(0, 2)), pd.DataFrame({"a": [1, 2, 3]})
+    assert rs.classify(rules, numbers, 0).tolist() == [1, 1, 0]
+    with pytest.warns(UnseenCategoryWarning):
+        cut = numbers.apply(pd.cut, bins=[0, 2, 4])
+        assert rs.classify(rules, cut, 0).tolist() == [1, 1, 0]
+
+
+def test_a_pickled_category_that_reads_as_an_interval_may_stand_among_words():
+    with pytest.warns(UnseenCategoryWarning, match="'more'"):
+        answers = rs.classify(unpickled("1 to 2"), pd.DataFrame({"a": ["1 to 2", "more"]}), 0)
+    assert answers.tolist() == [1, 0]

@@ -79,3 +79,8 @@ def test_intervals_keep_their_ends_through_copies_and_subtables():
     table = pickle.loads(pickle.dumps(copy.deepcopy(IRIS.discretize(cuts={"PW": [1, 2]}))))
     cell = table.take([50, 51]).keep("PW").X["PW"].iloc[0]
     assert (cell, cell.low, cell.high) == ("1 to 2", 1, 2)
+
+
+def test_blank_text_among_numbers_is_a_gap():
+    rows = Schema.of(IRIS.keep(["PL"])).conform(pd.DataFrame({"PL": ["", " ", "3"]}))
+    np.testing.assert_array_equal(rows["PL"], [np.nan, np.nan, 3])

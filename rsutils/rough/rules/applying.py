@@ -75,7 +75,7 @@ def origin_of(rules: Any) -> Origin:
     origins = list({id(rule.origin): rule.origin for rule in rules["rule"].tolist()}.values())
     if any(o.method != "best" for o in origins) and any(o != origins[0] for o in origins):
         raise ValueError("These rules come from several models. Apply each model's rules alone.")
-    return origins[0] if origins else Origin(Schema(()))
+    return origins[0] if origins else rules.attrs.get("origin", Origin(Schema(())))
 
 
 def read(rules: pd.DataFrame, rows: Any) -> pd.DataFrame:

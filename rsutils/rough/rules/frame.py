@@ -10,7 +10,7 @@ import pandas as pd
 
 from rsutils._display import TextFrame
 from rsutils.rough.rules import applying, json_format
-from rsutils.rough.rules.rule import plain
+from rsutils.rough.rules.rule import Origin, plain
 
 
 class Rules(TextFrame):
@@ -76,7 +76,7 @@ class Rules(TextFrame):
         file.write_bytes(content)
 
 
-def rule_table(rows: list[dict[str, Any]]) -> Rules:
+def rule_table(rows: list[dict[str, Any]], origin: Origin) -> Rules:
     """Lay out rules, each given as a dict of the rule and its numbers."""
     listed = [row["rule"] for row in rows]
     decisions = [
@@ -88,8 +88,10 @@ def rule_table(rows: list[dict[str, Any]]) -> Rules:
         if name != "kind" or any(name in row for row in rows):
             columns[name] = [row.get(name) for row in rows]
     rules = Rules(columns)
-    if listed and listed[0].origin.method == "vote":
+    if origin.method == "vote":
         rules["vote"] = applying.trust(rules)
+    if not rows:  # a vote without rules still goes to the commonest class
+        rules.attrs["origin"] = origin
     return rules
 
 
@@ -122,6 +124,6 @@ def load_rules(path: str | PathLike[str]) -> Rules:
     """
     content = Path(path).expanduser().read_bytes()
     try:
-        return rule_table(json_format.read(content))
+        return rule_table(*json_format.read(content))
     except ValueError as error:
         raise ValueError(f"Cannot load rules from {path}. {error}") from error

@@ -88,4 +88,4 @@ def decision_rules(
                 rule = Rule.of(origin, conditions, decision, possibly=kind == "possible")
                 shares = {"confidence": hits / len(met), "coverage": hits / inside.sum()}
                 rows.append({"rule": rule, "kind": kind, "support": hits, **shares})
-    return rule_table(sorted(rows, key=lambda row: (row["kind"], -row["support"])))
+    return rule_table(sorted(rows, key=lambda row: (row["kind"], -row["support"])), origin)

@@ -45,13 +45,13 @@ def write(rules: pd.DataFrame) -> str:
         "rules": entries,
     }
     # Reading the entries back gives their text, and shows now that the file will load later.
-    rows = _rows(document)
+    rows, _ = _rows(document)
     document["rules"] = [{"text": row["rule"]} | e for row, e in zip(rows, entries, strict=True)]
     return "{\n" + ",\n".join(_field(*item) for item in document.items()) + "\n}\n"
 
 
-def read(content: bytes) -> list[dict[str, Any]]:
-    """Return each rule of a file with its numbers, or raise a ValueError that names the fault."""
+def read(content: bytes) -> tuple[list[dict[str, Any]], Origin]:
+    """Return a file's rules with their numbers, and what they share, or raise a ValueError."""
     try:
         document = json.loads(content)
     except (ValueError, RecursionError) as error:
@@ -75,7 +75,7 @@ def read(content: bytes) -> list[dict[str, Any]]:
     )
 
 
-def _rows(document: dict[str, Any]) -> list[dict[str, Any]]:
+def _rows(document: dict[str, Any]) -> tuple[list[dict[str, Any]], Origin]:
     attributes = {
         a["name"]: Attribute(a["name"], a["kind"], _values(a["categories"]))
         for a in document["attributes"]
@@ -110,7 +110,7 @@ def _rows(document: dict[str, Any]) -> list[dict[str, Any]]:
                 check_share(name, share)  # type: ignore[arg-type]
             row[name] = math.nan if share is None else share
         rows.append(row | ({"kind": entry["kind"]} if "kind" in entry else {}))
-    return rows
+    return rows, origin
 
 
 def _condition(test: dict[str, Any], attributes: dict[Hashable, Attribute]) -> Condition:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from rsutils._checks import check_choice
 from rsutils.tables.intervals import Interval
-from rsutils.tables.schema import Attribute, Schema
+from rsutils.tables.schema import Attribute, Schema, as_category
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class Condition:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "value" in state:  # pickled by version 0.1, which kept only an interval's label
-            value, radius = state["value"], state["radius"]
+            value, radius = as_category(state["value"]), state["radius"]
             if radius and value is not None:
                 value = around(value, radius)
             elif value != "any":
@@ -175,7 +175,7 @@ def _describe(name: Hashable, value: Any) -> str:
 def _implied(condition: Condition) -> Attribute:
     """Return what one stored condition reveals of its attribute."""
     name, [value] = condition.attribute, condition.values
-    if isinstance(value, Interval) and value.closed == "left":
+    if isinstance(value, Interval) and value.closed != "both":  # that would be a radius
         return Attribute(name, "interval", (value,))
     if isinstance(value, Interval) or type(value) in (int, float):
         return Attribute(name, "numeric")
