@@ -12,7 +12,6 @@ from rsutils.tables.table import (
     Attributes,
     DecisionTable,
     as_list,
-    check_named,
     check_table,
     check_two_classes,
 )
@@ -21,7 +20,6 @@ __all__ = [
     "Attributes",
     "DecisionTable",
     "as_list",
-    "check_named",
     "check_table",
     "check_two_classes",
     "dataset_path",

@@ -15,7 +15,6 @@ from rsutils._checks import (
     check_choice,
     check_count,
     check_frame,
-    check_index,
     check_share,
     listing,
 )
@@ -464,12 +463,6 @@ def check_table(table: DecisionTable) -> DecisionTable:
             f"Expected a DecisionTable, not a {type(table).__name__}. "
             "Use DecisionTable(frame, decision=...)."
         )
-    return table
-
-
-def check_named(table: DecisionTable) -> DecisionTable:
-    """Return the table, unless its index labels do not say which object is meant."""
-    check_index(check_table(table).objects)
     return table
 
 
