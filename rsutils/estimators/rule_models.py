@@ -68,6 +68,8 @@ class RuleModel(ClassifierMixin, BaseEstimator):
         frame = as_frame(self, X, reset=True)
         # A list is boxed first, or a NaN among text would become the label "nan".
         gaps = pd.isna(np.array(y, object) if isinstance(y, list | tuple) else np.asarray(y))
+        if isinstance(y, pd.Series):  # scikit-learn would turn "boolean" and "Int64" into floats
+            y = y.astype(object).infer_objects()
         labels = column_or_1d(y, warn=True)
         check_frame(frame)
         check_consistent_length(frame, labels)

@@ -116,3 +116,14 @@ def test_an_identifier_is_set_aside_unless_it_is_wanted(make):
 def test_a_cut_does_not_rest_on_a_rounding_error():
     X, y = np.repeat([0.28, 0.29, 0.1 + 0.2, 0.31], 10)[:, None], np.repeat([0, 1], 20)
     assert rs.RuleClassifier().fit(X, y).score(X.round(2), y) == 1
+
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize(
+    ("plain", "dtype"), [(bool, "boolean"), (bool, object), (int, "Int64"), (int, object)]
+)
+def test_labels_from_a_column_that_had_blanks_keep_their_type(model, plain, dtype):
+    X, y = HEART.X[["thal"]], HEART.y.astype(plain)
+    fitted = model().fit(X, y.astype(dtype))
+    assert fitted.predict(X).dtype == y.dtype
+    assert fitted.rules_.equals(model().fit(X, y).rules_)
