@@ -1,4 +1,4 @@
-"""The docs, the scoreboard and the layering stay true."""
+"""The docs, the exhibits and the layering stay true."""
 
 import ast
 import json
@@ -21,7 +21,6 @@ from rsutils.papers import (
     semi_supervised,
     variable_granularity,
 )
-from rsutils.report.ledger import VERDICTS, scoreboard
 from tests.benchmarks import interfaces
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -47,14 +46,6 @@ def test_the_code_runs_and_the_links_lead_somewhere(page, monkeypatch):
     exec("\n".join(re.findall(r"```python\n(.*?)```", read(page), re.S)), {})
     links = re.findall(r"\]\((?!http|#)([^)#]+)", read(page))
     assert [link for link in links if not (page.parent / link).exists()] == []
-
-
-@pytest.mark.parametrize(
-    "path", sorted(ROOT.glob("figures/*/claims.csv")), ids=lambda p: p.parent.name
-)
-def test_the_readme_has_the_ledgers_counts(path):
-    counts = scoreboard({"": pd.read_csv(path)})[VERDICTS].iloc[0]
-    assert f"{path.parent.name}.ipynb) | {' | '.join(map(str, counts))} |" in read(PAGES[0])
 
 
 # The tables and figures of each paper, as far as our copy tells.
