@@ -250,7 +250,8 @@ class DecisionTable:
         >>> load_dataset("wine").take([0, 100]).y.tolist()
         [0, 1]
         """
-        return self._like(self._source.iloc[rows])
+        is_labelled_mask = isinstance(rows, pd.Series) and pd.api.types.is_bool_dtype(rows)
+        return self._like(self._source.loc[rows] if is_labelled_mask else self._source.iloc[rows])
 
     def keep(self, attributes: Attributes) -> DecisionTable:
         """Return the table with only some of its attributes.

@@ -99,3 +99,8 @@ def test_text_is_escaped_in_html():
 def test_a_sample_is_independent_of_the_hidden_labels():
     sample = rs.load_dataset("wdbc").hide_labels(0.5, seed=0).sample(300, seed=0)
     assert 120 < len(sample.unlabelled) < 180
+
+
+def test_a_mask_may_be_a_series():
+    flu = rs.load_example("flu")
+    assert flu.take(flu.y == "no").objects.tolist() == ["Ed", "Gus", "Hal"]
